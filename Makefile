@@ -1,0 +1,48 @@
+# Paths are relative, so that the checkout's own path may hold spaces.
+PYTHON ?= python3
+VENV := build/venv
+BIN := $(VENV)/bin
+INSTALL := $(BIN)/python -m pip install --quiet --constraint constraints.txt --editable
+
+.PHONY: help prove prove-all mutate sim bench test lint clean
+
+help:  ## list these targets
+	@awk -F ':.*## ' '/^[a-z-]+:.*## / {printf "  make %-10s %s\n", $$1, $$2}' Makefile
+
+prove: $(VENV)/base.ok  ## prove the 5x5 core and write the dashboard
+	@$(BIN)/lightsout prove
+
+prove-all: $(VENV)/base.ok  ## add the slower proofs
+	@$(BIN)/lightsout prove --all
+
+mutate: $(VENV)/base.ok  ## plant faults in the core and see the proofs catch them
+	@$(BIN)/lightsout mutate $(if $(SAMPLE),--sample $(SAMPLE))
+
+sim: $(VENV)/base.ok  ## watch three boards being solved, then run all 2^25
+	@$(BIN)/lightsout sim
+
+bench: $(VENV)/fpga.ok  ## measure area and speed
+	@$(BIN)/lightsout bench $(PARTS)
+
+test: $(VENV)/dev.ok  ## run the tests
+	$(BIN)/pytest --numprocesses 2
+
+lint: $(VENV)/dev.ok build/typed/lightsout  ## run ruff and mypy
+	$(BIN)/ruff check . && $(BIN)/ruff format --check .
+	cd build/typed && ../venv/bin/mypy --config-file ../../pyproject.toml -p lightsout
+
+clean:  ## remove all that was generated, except the virtual environment
+	rm -rf $(filter-out $(VENV),$(wildcard build/*))
+
+# A stamp is written last, so an interrupted setup starts again from nothing.
+$(VENV)/base.ok: pyproject.toml constraints.txt
+	@$(PYTHON) -c 'import sys; sys.version_info >= (3, 11) or sys.exit("Python 3.11 or later is needed: make PYTHON=python3.11")'
+	@echo "Installing the tools into $(VENV). This happens once." >&2
+	@rm -rf $(VENV) && $(PYTHON) -m venv $(VENV) && $(INSTALL) . && touch $@
+
+$(VENV)/dev.ok $(VENV)/fpga.ok: $(VENV)/%.ok: $(VENV)/base.ok
+	@$(INSTALL) '.[$*]' && touch $@
+
+# mypy does not follow the package mapping in pyproject.toml, so links lay it out as installed.
+build/typed/lightsout: lightsout
+	@rm -rf $@ && mkdir -p $@ && cd $@ && ln -s ../../../lightsout/* $(addprefix ../../../,design formal proofs sby toolchain) .

@@ -1,0 +1,19 @@
+"""Gives an Amaranth component the contract's `clk` and active-low `resetn` pins."""
+
+import re
+
+from amaranth.back import rtlil
+from amaranth.hdl import ClockDomain, Fragment, Signal, Value
+from amaranth.lib import wiring
+
+
+def to_rtlil(component: wiring.Component, name: str) -> str:
+    """The component as a top module. Amaranth's own resets are always active high."""
+    sync, resetn = ClockDomain("sync"), Signal(name="resetn")
+    fragment = Fragment.get(component, platform=None)
+    fragment.add_domains(sync)
+    fragment.add_statements("comb", sync.rst.eq(~resetn))
+    ports = [Value.cast(port) for _, _, port in component.signature.flatten(component)]
+    text = rtlil.convert(fragment, name, ports=[sync.clk, resetn, *ports], emit_src=False)
+    # Amaranth numbers ports from 0, which Yosys takes for "no number", and so puts the clock last.
+    return re.sub(r"(?m)^( *wire .*(?:in|out)put )(\d+)", lambda m: f"{m[1]}{int(m[2]) + 1}", text)

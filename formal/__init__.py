@@ -1,0 +1,3 @@
+"""What must hold: the rules of the puzzle, the port monitors, invariants and covers."""
+
+__all__: list[str] = []

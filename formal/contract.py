@@ -1,0 +1,30 @@
+"""The contract in words: each rule's name and sentence, and the one assumption."""
+
+from lightsout.formal.puzzle import Puzzle
+
+ASSUMPTION = (
+    "The first cycle is a reset. Everything else is free: the power-up state, gaps between rows, "
+    "junk on board_row, valid while ready is low, later resets, and any number of earlier boards."
+)
+
+LONGEST_STALL = 25
+"""For how many cycles in a row `ready` may be low between the rows of a board."""
+
+HANDSHAKE_RULES = ("reset", "done", "key_valid", "deadline", "ready")
+"""Where one cycle breaks several rules, reports name the first in this order."""
+
+
+def rules(puzzle: Puzzle) -> dict[str, str]:
+    """Every rule that holds for a puzzle, in the order of precedence."""
+    return {
+        "reset": "After a reset, ready is high, done and key_valid are low, and any board or "
+        "answer in progress is forgotten.",
+        "done": "done is a single-cycle pulse: once for each board, and never before its last row.",
+        "key_valid": f"key_valid is high in exactly the {puzzle.rows} cycles after a done with "
+        "solvable high.",
+        "deadline": f"The answer comes within {puzzle.cells} cycles of the last row.",
+        "ready": "ready is low from the last row until the answer is over, and then high until a "
+        f"first row. Between rows it drops for {LONGEST_STALL} cycles at most.",
+        "solvable": "With done, solvable is high if and only if some key clears the board.",
+        "key": "The key rows, top row first, clear the board.",
+    }

@@ -1,0 +1,40 @@
+"""The rule of Lights Out. It says what a press does, and nothing about how to solve a board."""
+
+import functools
+import operator
+from collections.abc import Callable, Sequence
+from dataclasses import dataclass
+from typing import TypeVar
+
+T = TypeVar("T")
+
+
+@dataclass(frozen=True)
+class Puzzle:
+    """A shape of board. Its lights and buttons are numbered row by row from the top left."""
+
+    rows: int = 5
+    cols: int = 5
+
+    def __str__(self) -> str:
+        return f"{self.rows}×{self.cols}"
+
+    @property
+    def cells(self) -> int:
+        return self.rows * self.cols
+
+    def buttons_for(self, light: int) -> list[int]:
+        """The buttons that toggle a light: its own, and those above, below, left and right."""
+        row, col = divmod(light, self.cols)
+        near = [(row, col), (row - 1, col), (row + 1, col), (row, col - 1), (row, col + 1)]
+        return [r * self.cols + c for r, c in near if 0 <= r < self.rows and 0 <= c < self.cols]
+
+    def lit_by(self, key: Sequence[T], add: Callable[[T, T], T] = operator.xor) -> list[T]:
+        """The lights that a key turns on in a dark board. That is also the board that it clears.
+
+        The presses may be numbers, signals or symbolic bits: every proof uses this one function.
+        """
+        return [
+            functools.reduce(add, (key[button] for button in self.buttons_for(light)))
+            for light in range(self.cells)
+        ]

@@ -1,0 +1,5 @@
+"""`python -m lightsout`."""
+
+from lightsout.cli import main
+
+raise SystemExit(main())

@@ -1,0 +1,3 @@
+"""What `make bench` measures. Each module has a function `measure`."""
+
+__all__: list[str] = []

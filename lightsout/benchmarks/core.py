@@ -1,0 +1,33 @@
+"""The size and speed of the 5×5 core, beside other people's ways to build it."""
+
+import json
+from concurrent.futures import ThreadPoolExecutor
+
+from lightsout.benchmarks.table import Table, public_data
+from lightsout.design.core import LightsOut
+from lightsout.proofs.engines import netlists
+from lightsout.toolchain import ice40, process, yosys
+
+COLUMNS = ["logic cells", "LUT4", "flip-flops", "block RAMs", "MHz"]
+METHOD = "synth_ice40, then nextpnr for an HX8K in ct256; median of five seeds."
+
+
+def figures(source: str, read: str = "read_verilog") -> list[str | int | float]:
+    """The values for `COLUMNS`."""
+    cells = ice40.synthesise(source, read)
+    area, routed = ice40.area(cells), ice40.route(cells)
+    return [routed.logic_cells, area.luts, area.flip_flops, area.block_rams, routed.mhz]
+
+
+def measure() -> Table:
+    process.warm(yosys.PROGRAM)
+    designs = {"this core": (netlists.verilog(LightsOut()), "read_verilog")}
+    truth = public_data() / "rtl" / "truth.json"
+    for entry in json.loads(truth.read_bytes()) if truth.exists() else []:
+        path = truth.with_name(entry["file"])
+        if entry["verdict"] == "proven" and path.suffix in (".sv", ".v"):
+            designs[path.name] = path.read_text("utf-8"), "read_slang -j 1"
+    with ThreadPoolExecutor(2) as pool:
+        measured = pool.map(lambda design: figures(*design), designs.values())
+    rows = [[name, *values] for name, values in zip(designs, measured, strict=True)]
+    return Table("Area and clock rate", METHOD, ["design", *COLUMNS], rows)

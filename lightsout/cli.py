@@ -1,0 +1,67 @@
+"""The `lightsout` command."""
+
+import argparse
+import importlib
+import io
+import os
+import signal
+import sys
+from collections.abc import Sequence
+
+from lightsout.toolchain.errors import OutOfTime, Refused, ToolError
+
+__all__ = ["main"]
+
+_COMMANDS = {
+    "prove": "run the proofs and write the dashboard",
+    "sim": "run boards through the core and show its answers",
+    "export": "write the core as Verilog",
+    "mutate": "plant faults in the core and see the proofs catch them",
+    "bench": "measure area and speed",
+}
+
+
+def main(argv: Sequence[str] | None = None) -> int:
+    """Run a command, and return its exit code."""
+    argv = list(sys.argv[1:] if argv is None else argv)
+    for stream in (sys.stdout, sys.stderr):
+        if isinstance(stream, io.TextIOWrapper):
+            stream.reconfigure(errors="backslashreplace")
+    try:
+        arguments = _parser(argv[0] if argv else "").parse_args(argv)
+        code: int = arguments.run(arguments)
+        sys.stdout.flush()
+    except BrokenPipeError:
+        os.dup2(os.open(os.devnull, os.O_WRONLY), sys.stdout.fileno())
+        return 128 + signal.SIGPIPE
+    except (Refused, ToolError) as error:
+        return _fail(str(error), 2)
+    except OSError as error:
+        return _fail(f"{error.filename}: {error.strerror}" if error.filename else str(error), 2)
+    except OutOfTime as error:
+        return _fail(str(error), 3)
+    except KeyboardInterrupt:
+        return _fail("interrupted", 128 + signal.SIGINT)
+    return code
+
+
+def _parser(chosen: str) -> argparse.ArgumentParser:
+    parser = argparse.ArgumentParser(
+        prog="lightsout",
+        description="Puzzle-solving hardware, with machine-checked proofs.",
+        epilog="Exit codes: 0 proven or solved, 1 a definite no, 2 refused, 3 undecided.",
+    )
+    commands = parser.add_subparsers(metavar="COMMAND", required=True)
+    for name, summary in _COMMANDS.items():
+        command = commands.add_parser(name, help=summary, allow_abbrev=False)
+        if name == chosen:  # the others' imports would only slow this one down
+            module = importlib.import_module(f"lightsout.commands.{name}")
+            command.description = module.__doc__
+            module.add_arguments(command)
+            command.set_defaults(run=module.run)
+    return parser
+
+
+def _fail(message: str, code: int) -> int:
+    print(f"lightsout: {message}", file=sys.stderr)
+    return code

@@ -1,0 +1,3 @@
+"""One module a command. Each is imported only when its command runs."""
+
+__all__: list[str] = []

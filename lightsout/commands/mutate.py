@@ -1,0 +1,54 @@
+"""Plant single faults in the core's netlist, and see the proofs catch them."""
+
+import argparse
+import random
+from collections import Counter
+from dataclasses import asdict
+
+from lightsout import store, terminal
+from lightsout.commands import options
+from lightsout.commands.options import BUILD
+from lightsout.dashboard import site
+from lightsout.design.core import LightsOut
+from lightsout.proofs import answer, mutants
+from lightsout.proofs.engines import netlists, runner
+from lightsout.proofs.mutants import Fate
+from lightsout.toolchain import mutation, process, yosys
+
+
+def add_arguments(parser: argparse.ArgumentParser) -> None:
+    number = options.whole_number(1, 10**9)
+    parser.add_argument("--sample", type=number, metavar="N", help="plant only N of the faults")
+    parser.add_argument("--seed", type=int, default=0, metavar="N", help="picks the sample")
+    options.add_timeout(parser, 60, "the time limit for each question to a solver (default: 60)")
+
+
+def run(arguments: argparse.Namespace) -> int:
+    process.warm(yosys.PROGRAM)
+    # Against a core that already fails, every mutant would count as caught.
+    if code := runner.exit_code(
+        [result for _, result in runner.run(answer.JOBS, BUILD / "mutate")]
+    ):
+        terminal.say("Not proven: the core itself does not pass. Run `lightsout prove` first.")
+        return code
+
+    core = netlists.elaborated(LightsOut())
+    faults = mutation.faults(core)
+    size = min(arguments.sample or len(faults), len(faults))
+    sample = random.Random(arguments.seed).sample(faults, size)
+    verdicts = []
+    with terminal.progress("Planting faults", size) as advance:
+        for verdict in mutants.judge_all(core, sample, arguments.timeout):
+            verdicts.append(verdict)
+            advance(1)
+    verdicts.sort(key=lambda verdict: (verdict.fate, verdict.fault))
+    store.save(BUILD, "mutants", {"possible": len(faults), "verdicts": list(map(asdict, verdicts))})
+
+    for verdict in verdicts:
+        if verdict.fate is not Fate.CAUGHT:
+            terminal.say(f"{verdict.fate:13}{verdict.fault}: {verdict.reason}")
+    fates = Counter(verdict.fate for verdict in verdicts)
+    tally = ", ".join(f"{fates[fate]} {fate}" for fate in Fate)
+    terminal.say(f"\n{size} of {len(faults)} single faults planted: {tally}.")
+    terminal.say(f"Dashboard: {site.write(BUILD)}")
+    return 3 if fates[Fate.UNEXPLAINED] else 0

@@ -1,0 +1,3 @@
+"""The proof dashboard: a page, and the same results as JSON, JUnit and Markdown."""
+
+__all__: list[str] = []

@@ -1,0 +1,26 @@
+"""Fills in the templates. All text is escaped."""
+
+import functools
+from typing import Any
+
+import jinja2
+
+from lightsout.formal import contract
+from lightsout.proofs.engines import pictures
+
+
+def render(template: str, **values: Any) -> str:
+    return _environment().get_template(template).render(values)
+
+
+@functools.cache
+def _environment() -> jinja2.Environment:
+    environment = jinja2.Environment(
+        loader=jinja2.PackageLoader("lightsout.dashboard", "."),
+        autoescape=True,
+        undefined=jinja2.StrictUndefined,
+        trim_blocks=True,
+        lstrip_blocks=True,
+    )
+    environment.globals |= {"pictures": pictures, "contract": contract}
+    return environment

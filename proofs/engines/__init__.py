@@ -1,0 +1,3 @@
+"""The machinery that the proofs share."""
+
+__all__: list[str] = []

@@ -1,0 +1,22 @@
+"""Lets a proof script run by itself."""
+
+import importlib
+import sys
+from pathlib import Path
+from typing import NoReturn
+
+from lightsout.proofs.engines import pictures, runner
+from lightsout.proofs.engines.results import Status
+
+
+def run_alone(script: str) -> NoReturn:
+    """Run the `JOBS` of the script at this path, print their results, and exit."""
+    jobs = importlib.import_module(f"lightsout.proofs.{Path(script).stem}").JOBS
+    build, results = Path("build", "alone"), []
+    for job, result in runner.run(jobs, build):
+        results.append(result)
+        print(f"{result.status:10}{result.name:40}{result.seconds:6.1f} s  {result.detail}")
+        if result.status is Status.FAILED and result.trace:
+            print(f"\n{pictures.counterexample(result.trace)}\n")
+            print(f"Waveform: {runner.folder_of(job, build) / result.waveform}\n")
+    sys.exit(runner.exit_code(results))

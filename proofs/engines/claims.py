@@ -1,0 +1,95 @@
+"""Has z3 settle claims about symbolic runs, and turns a failure into a trace at the ports."""
+
+import functools
+import inspect
+from collections.abc import Callable, Iterator, Sequence
+from dataclasses import dataclass, replace
+from pathlib import Path
+
+from lightsout.design.core import LightsOut
+from lightsout.proofs.engines import fuzz
+from lightsout.proofs.engines.results import Job, Property, Result, Status, source_of
+from lightsout.proofs.engines.trace import Trace
+from lightsout.proofs.engines.unroll import Run
+from lightsout.proofs.engines.watched import Watched
+from lightsout.toolchain import smt
+from lightsout.toolchain.netlist import Netlist, Wire
+from lightsout.toolchain.waveform import write_vcd
+
+
+@dataclass(frozen=True)
+class Claim:
+    """In every case of the run in which `given` is 1, `holds` is 1."""
+
+    run: Run
+    holds: Wire
+    given: Wire | None = None
+
+
+Theorem = Callable[[Netlist], Iterator[Claim]]
+"""Its name is the property's name, and the first line of its docstring is the property's words."""
+
+
+def job(
+    name: str,
+    title: str,
+    theorems: Sequence[Theorem],
+    form: Callable[[LightsOut], Netlist],
+    slow: bool = False,
+) -> Job:
+    """Prove theorems about one form of the core."""
+    properties = [
+        Property(f"{name}.{t.__name__}", str(inspect.getdoc(t)).split("\n")[0], "z3", source_of(t))
+        for t in theorems
+    ]
+    return Job(name, title, properties, functools.partial(_run, name, theorems, form), slow=slow)
+
+
+def _run(
+    name: str,
+    theorems: Sequence[Theorem],
+    form: Callable[[LightsOut], Netlist],
+    folder: Path,
+    seconds: float,
+) -> Iterator[Result]:
+    smt.check_z3(folder)
+    core = form(LightsOut())
+    for theorem in theorems:
+        result = settle(theorem, core, folder, seconds)
+        if result.trace:
+            result = replace(result, waveform=f"{result.name}.vcd")
+            write_vcd(folder / result.waveform, core, result.trace.stimulus)
+        yield replace(result, name=f"{name}.{result.name}")
+
+
+def settle(theorem: Theorem, core: Netlist, folder: Path, seconds: float) -> Result:
+    """Prove or refute one theorem. z3's queries and a log stay in `folder`."""
+    name = theorem.__name__
+    log = folder / f"{name}.log"
+    log.write_text("")
+
+    def satisfy(question: str, goal: Wire) -> set[int] | None:
+        query = folder / f"{name}.{question}.smt2"
+        ones = smt.satisfy(goal, query, seconds)
+        with log.open("a") as file:
+            print(f"z3 {query.name}: {'unsat' if ones is None else 'sat'}", file=file)
+        return ones
+
+    result = Result(name, Status.ERROR, detail="the theorem makes no claim", log=log.name)
+    for number, claim in enumerate(theorem(core)):
+        given = claim.given or claim.run.builder.true
+        if (ones := satisfy(f"{number}.counterexample", given & ~claim.holds)) is not None:
+            trace = _at_the_ports(claim.run, ones)
+            return replace(result, status=Status.FAILED, detail="", trace=trace)
+        # A claim whose premise never comes true would hold of any design.
+        if claim.given and satisfy(f"{number}.premise_is_reached", given) is None:
+            return replace(result, status=Status.UNDECIDED, detail="its premise never comes true")
+        result = replace(result, status=Status.PROVEN, detail="")
+    return result
+
+
+def _at_the_ports(run: Run, ones: set[int]) -> Trace:
+    """A lemma can fail inside the core. Look for a run on which the monitor sees the harm."""
+    watched = Watched(run.core, run.puzzle)
+    trace = watched.replay(run.stimulus(ones))
+    return trace if trace.rule else fuzz.quick(watched) or trace

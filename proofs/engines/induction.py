@@ -1,0 +1,119 @@
+"""Has SymbiYosys check the harness, and believes only what it reports by name."""
+
+import functools
+import time
+from collections.abc import Iterator, Sequence
+from dataclasses import replace
+from importlib import resources
+from pathlib import Path
+
+from lightsout.design.core import LightsOut
+from lightsout.design.pins import to_rtlil
+from lightsout.formal.harness import Harness
+from lightsout.formal.puzzle import Puzzle
+from lightsout.proofs.engines import netlists
+from lightsout.proofs.engines.results import Property, Result, Status
+from lightsout.proofs.engines.watched import Watched
+from lightsout.toolchain import symbiyosys
+from lightsout.toolchain.errors import OutOfTime
+from lightsout.toolchain.simulator import Stimulus
+from lightsout.toolchain.waveform import write_vcd
+
+
+class Bench:
+    """A folder with `handshake.sby` and the harness around a core."""
+
+    def __init__(self, core: LightsOut, folder: Path, seconds: float) -> None:
+        self.core, self.folder, self.seconds = core, folder, seconds
+        self.config = folder / "handshake.sby"
+        self.config.write_bytes((resources.files("lightsout.sby") / self.config.name).read_bytes())
+        (folder / "harness.il").write_text(to_rtlil(Harness(core), "harness"), "utf-8")
+
+    def prove(self, rules: Sequence[Property], invariants: Sequence[Property]) -> Iterator[Result]:
+        """Induction proves all the properties together, or none of them."""
+        outcome, results = self._run("prove", [*rules, *invariants], self.seconds)
+        for label, result in results.items():
+            if result.status is Status.ERROR:
+                yield result
+            elif outcome.verdict == "pass" == outcome.verdicts[label]:
+                yield replace(result, status=Status.PROVEN)
+            elif label in outcome.traces and label.startswith("invariant"):
+                yield self._with_trace(result, Status.FAILED, outcome.traces[label])
+            elif outcome.verdict == "pass" or label.startswith("invariant"):
+                yield replace(result, detail="the induction does not close")
+        if outcome.verdict != "pass":
+            yield from self._hunt([rule for rule in rules if _label(rule) in outcome.verdicts])
+
+    def cover(self, covers: Sequence[Property]) -> Iterator[Result]:
+        """Find a trace for each cover."""
+        outcome, results = self._run("cover", covers, self.seconds)
+        for label, result in results.items():
+            if label in outcome.traces and outcome.verdicts[label] == "pass":
+                yield self._with_trace(result, Status.COVERED, outcome.traces[label])
+            elif result.status is Status.ERROR:
+                yield result
+            else:
+                yield replace(result, detail=f"not reached in {self._depth('cover')} cycles")
+
+    def _hunt(self, rules: Sequence[Property]) -> Iterator[Result]:
+        """A failed induction may start from a state that cannot occur. Search from power-up."""
+        try:
+            outcome, results = self._run("hunt", rules, self.seconds / 3)
+        except OutOfTime:
+            detail = "the induction does not close, and the search for a trace ran out of time"
+            for rule in rules:
+                yield Result(rule.name, Status.UNDECIDED, detail=detail, log="prove.log")
+            return
+        for label, result in results.items():
+            if result.status is Status.ERROR:
+                yield result
+            elif outcome.verdict == "pass":
+                detail = f"holds for {self._depth('hunt')} cycles; the induction does not close"
+                yield replace(result, status=Status.BOUNDED, detail=detail)
+            elif label in outcome.traces:
+                failed = self._with_trace(result, Status.FAILED, outcome.traces[label])
+                replays = failed.trace and failed.trace.rule
+                yield failed if replays else _error(result, "its counterexample does not replay")
+            else:
+                yield replace(result, detail="the search stopped at another rule's failure")
+
+    def _run(
+        self, task: str, properties: Sequence[Property], seconds: float
+    ) -> tuple[symbiyosys.Outcome, dict[str, Result]]:
+        """The outcome, and each property as `undecided`, or as an `error` if it was not there."""
+        start = time.monotonic()
+        outcome = symbiyosys.run(self.config, task, seconds)
+        (self.folder / f"{task}.log").write_text(outcome.log, "utf-8")
+        results = {}
+        for prop in properties:
+            result = Result(
+                prop.name, Status.UNDECIDED, time.monotonic() - start, log=f"{task}.log"
+            )
+            if _label(prop) not in outcome.verdicts:
+                result = _error(result, "SymbiYosys never checked it: it was optimised away")
+            results[_label(prop)] = result
+        return outcome, results
+
+    def _with_trace(self, result: Result, status: Status, witness: Stimulus) -> Result:
+        power_up = {name.removeprefix("core."): value for name, value in witness.power_up.items()}
+        trace = self._watched.replay(Stimulus(power_up, witness.cycles))
+        waveform = f"{result.name}.vcd"
+        write_vcd(self.folder / waveform, self._watched.solver, trace.stimulus)
+        return replace(result, status=status, trace=trace, waveform=waveform)
+
+    @functools.cached_property
+    def _watched(self) -> Watched:
+        return Watched(netlists.elaborated(self.core), Puzzle(self.core.rows, self.core.cols))
+
+    def _depth(self, task: str) -> str:
+        return self.config.read_text().partition(f"{task}: depth ")[2].split()[0]
+
+
+def _label(prop: Property) -> str:
+    """The name that `formal/harness.py` gives a property."""
+    *_, kind, name = prop.name.split(".")
+    return f"{'rule' if kind == 'handshake' else kind}_{name}"
+
+
+def _error(result: Result, detail: str) -> Result:
+    return replace(result, status=Status.ERROR, detail=detail)

@@ -1,0 +1,66 @@
+"""What is to be proven, and what became of it."""
+
+import inspect
+from collections.abc import Callable, Iterable, Sequence
+from dataclasses import dataclass
+from enum import StrEnum
+from pathlib import Path
+from typing import Any
+
+from lightsout.proofs.engines.trace import Trace
+
+
+class Status(StrEnum):
+    PROVEN = "proven"  # for all time and all inputs
+    COVERED = "covered"  # a trace shows that it can happen
+    BOUNDED = "bounded"  # no counterexample up to some depth, and nothing known beyond
+    FAILED = "failed"
+    UNDECIDED = "undecided"
+    ERROR = "error"
+
+    @property
+    def passed(self) -> bool:
+        return self in (Status.PROVEN, Status.COVERED)
+
+
+@dataclass(frozen=True)
+class Property:
+    """A claim that a job must settle."""
+
+    name: str
+    words: str
+    engine: str
+    source: str  # as "formal/handshake.py:42"
+
+
+@dataclass(frozen=True)
+class Result:
+    """What became of a property. `log` and `waveform` are files in the job's folder."""
+
+    name: str
+    status: Status
+    seconds: float = 0
+    detail: str = ""
+    log: str = ""
+    trace: Trace | None = None
+    waveform: str = ""
+
+
+@dataclass(frozen=True)
+class Job:
+    """Properties that are settled together, in one process."""
+
+    name: str
+    title: str
+    properties: Sequence[Property]
+    run: Callable[[Path, float], Iterable[Result]]  # given its folder and its time limit
+    seconds: float = 120
+    slow: bool = False  # only under `make prove-all`
+
+
+def source_of(thing: Any, text: str = "") -> str:
+    """Where a function, class or module is defined, or where `text` first stands in it."""
+    lines, first = inspect.getsourcelines(thing)
+    offset = next(number for number, line in enumerate(lines) if text in line)
+    module = getattr(thing, "__module__", None) or thing.__name__
+    return f"{module.removeprefix('lightsout.').replace('.', '/')}.py:{max(first, 1) + offset}"

@@ -1,0 +1,51 @@
+"""A solver's netlist with the monitor's beside it. Every counterexample is judged here."""
+
+import functools
+
+from lightsout.design.pins import to_rtlil
+from lightsout.formal import contract
+from lightsout.formal.monitor import Monitor
+from lightsout.formal.puzzle import Puzzle
+from lightsout.proofs.engines.trace import Trace
+from lightsout.toolchain import yosys
+from lightsout.toolchain.netlist import Builder, Netlist
+from lightsout.toolchain.simulator import Simulator, Stimulus
+
+MONITOR = "$monitor."
+"""The monitor's registers have this before their names."""
+
+
+@functools.cache
+def monitor_netlist(puzzle: Puzzle) -> Netlist:
+    """The gates of `formal/monitor.py`."""
+    return yosys.gates_of_rtlil(to_rtlil(Monitor(puzzle), "monitor"))
+
+
+class Watched:
+    """`netlist` has the solver's ports, and an output `broken` with one bit for each rule."""
+
+    def __init__(self, solver: Netlist, puzzle: Puzzle) -> None:
+        self.solver, self.puzzle = solver, puzzle
+        self.rules = list(contract.rules(puzzle))
+        builder = Builder()
+        inputs = {name: builder.input(name, len(word)) for name, word in solver.inputs.items()}
+        outputs = builder.place(solver, inputs)
+        verdicts = builder.place(monitor_netlist(puzzle), inputs | outputs, MONITOR)
+        broken = [verdicts[f"broken_{rule}"][0] for rule in self.rules]
+        self.netlist = builder.finish(outputs | {"broken": broken})
+
+    @functools.cached_property
+    def simulator(self) -> Simulator:
+        return Simulator(self.netlist)
+
+    def replay(self, stimulus: Stimulus) -> Trace:
+        """Run a stimulus, up to the first cycle that breaks a rule."""
+        if stimulus.cycles[0].get("resetn", 0):
+            raise ValueError("the contract assumes that the first cycle is a reset")
+        power_up = {name: stimulus.power_up.get(name, 0) for name in self.solver.registers}
+        cycles = self.simulator.replay(Stimulus(power_up, stimulus.cycles))
+        for time, ports in enumerate(cycles):
+            if broken := ports.pop("broken"):
+                rule = next(rule for bit, rule in enumerate(self.rules) if broken >> bit & 1)
+                return Trace(self.puzzle, power_up, cycles[: time + 1], rule)
+        return Trace(self.puzzle, power_up, cycles)

@@ -1,0 +1,3 @@
+"""SymbiYosys configurations."""
+
+__all__: list[str] = []

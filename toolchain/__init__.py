@@ -1,0 +1,3 @@
+"""Runs Yosys, SymbiYosys and nextpnr; reads and simulates netlists. Knows no puzzle."""
+
+__all__: list[str] = []

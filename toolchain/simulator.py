@@ -1,0 +1,117 @@
+"""Simulates a netlist, 64 independent runs at a time."""
+
+from collections.abc import Mapping, Sequence
+from dataclasses import dataclass
+
+import numpy as np
+import wasmtime
+from numpy.typing import NDArray
+
+from lightsout.toolchain.netlist import Netlist, flat
+from lightsout.toolchain.wasm import compile_netlist
+
+LANES = 64
+ALL = np.uint64(2**LANES - 1)
+
+Lanes = NDArray[np.uint64]
+"""The last axis is a word's bits, least significant first. Bit `n` of each belongs to run `n`."""
+
+
+@dataclass(frozen=True)
+class Stimulus:
+    """All that decides one run. A register or input that is not named is 0."""
+
+    power_up: dict[str, int]
+    cycles: list[dict[str, int]]
+
+
+class Simulator:
+    """A compiled netlist and its state, which is all 0 at first."""
+
+    def __init__(self, netlist: Netlist) -> None:
+        self.netlist = netlist
+        code, self._reserved = compile_netlist(netlist)
+        self._store = wasmtime.Store()
+        module = wasmtime.Module(self._store.engine, code)
+        exports = wasmtime.Instance(self._store, module, []).exports(self._store)
+        memory, run = exports["memory"], exports["run"]
+        assert isinstance(memory, wasmtime.Memory) and isinstance(run, wasmtime.Func)
+        self._memory, self._run = memory, run
+
+    def power_up(self, state: Mapping[str, Lanes]) -> None:
+        """Set the registers."""
+        size = len(flat(self.netlist.registers))
+        for name, place in _split(self.netlist.registers, self._words(size)).items():
+            place[:] = state.get(name, 0)
+
+    def run(self, inputs: Mapping[str, Lanes], cycles: int) -> dict[str, Lanes]:
+        """Go on for some cycles. Inputs and outputs have the shape `(cycles, width)`."""
+        n_in, n_out = len(flat(self.netlist.inputs)), len(flat(self.netlist.outputs))
+        start = self._reserved // 8
+        middle = start + cycles * n_in
+        words = self._words(middle + cycles * n_out)
+        places = _split(self.netlist.inputs, words[start:middle].reshape(cycles, n_in))
+        for name, place in places.items():
+            place[:] = inputs.get(name, 0)
+        self._run(self._store, cycles, 8 * start, 8 * middle)
+        return _split(self.netlist.outputs, words[middle:].reshape(cycles, n_out).copy())
+
+    def replay(self, stimulus: Stimulus) -> list[dict[str, int]]:
+        """One run from power-up: the inputs and outputs of each of its cycles."""
+        state, inputs = to_lanes(self.netlist, stimulus)
+        self.power_up(state)
+        outputs = self.run(inputs, len(stimulus.cycles))
+        columns = {name: numbers(words) for name, words in (inputs | outputs).items()}
+        return [dict(zip(columns, row, strict=True)) for row in zip(*columns.values(), strict=True)]
+
+    def _words(self, count: int) -> Lanes:
+        """The start of the module's memory, grown to hold `count` words."""
+        if (missing := 8 * count - self._memory.data_len(self._store)) > 0:
+            self._memory.grow(self._store, missing // 65536 + 1)
+        return np.frombuffer(self._memory.get_buffer_ptr(self._store), "<u8", count)
+
+
+def to_lanes(netlist: Netlist, stimulus: Stimulus) -> tuple[dict[str, Lanes], dict[str, Lanes]]:
+    """A stimulus's power-up state and inputs, the same in every lane."""
+    state = {
+        name: _bits([stimulus.power_up.get(name, 0)], len(word))[0]
+        for name, word in netlist.registers.items()
+    }
+    inputs = {
+        name: _bits([cycle.get(name, 0) for cycle in stimulus.cycles], len(word))
+        for name, word in netlist.inputs.items()
+    }
+    return state, inputs
+
+
+def from_lanes(state: Mapping[str, Lanes], inputs: Mapping[str, Lanes], lane: int) -> Stimulus:
+    """The stimulus of one lane."""
+    columns = [numbers(words, lane) for words in inputs.values()]
+    return Stimulus(
+        {name: numbers(word[None], lane)[0] for name, word in state.items()},
+        [dict(zip(inputs, row, strict=True)) for row in zip(*columns, strict=True)],
+    )
+
+
+def numbers(words: Lanes, lane: int = 0) -> list[int]:
+    """A signal's value in each cycle of one lane."""
+    bits = (words >> np.uint64(lane)).astype(np.uint8) & 1
+    packed = np.packbits(bits, axis=1, bitorder="little")
+    if packed.shape[1] == 1:
+        return list(packed.tobytes())
+    return [int.from_bytes(row.tobytes(), "little") for row in packed]
+
+
+def _bits(values: Sequence[int], width: int) -> Lanes:
+    size = (width + 7) // 8
+    packed = np.frombuffer(b"".join(value.to_bytes(size, "little") for value in values), np.uint8)
+    return np.unpackbits(packed.reshape(len(values), size), 1, width, "little") * ALL
+
+
+def _split(words: Mapping[str, Sequence[int]], array: Lanes) -> dict[str, Lanes]:
+    """Views of an array's last axis, one for each word."""
+    views, start = {}, 0
+    for name, word in words.items():
+        views[name] = array[..., start : start + len(word)]
+        start += len(word)
+    return views

@@ -1,0 +1,131 @@
+"""Runs Python generators in other processes, under caps on time and memory.
+
+A solver inside this process could not be interrupted, and its crash would be ours. What a task
+yields arrives at once, so whatever it found before it was stopped is kept.
+"""
+
+import contextlib
+import os
+import pickle
+import queue
+import resource
+import signal
+import subprocess
+import sys
+import tempfile
+import threading
+import time
+import traceback
+from collections.abc import Callable, Generator, Iterable, Sequence
+from concurrent.futures import ThreadPoolExecutor
+from dataclasses import dataclass
+from typing import Any, Generic, TypeVar
+
+from lightsout.toolchain import process
+from lightsout.toolchain.errors import OutOfTime, Refused, ToolError
+
+MEMORY_GIB = 4
+"""The cap for each task, and for each program that it starts. Linux enforces it."""
+
+T = TypeVar("T")
+
+
+@dataclass(frozen=True)
+class Task(Generic[T]):
+    """A picklable generator function without arguments, and its time limit."""
+
+    work: Callable[[], Iterable[T]]
+    seconds: float
+
+
+@dataclass(frozen=True)
+class Ended:
+    """A task's last event. `problem` is empty if it ran to its end."""
+
+    problem: str = ""
+    out_of_budget: bool = False
+    log: str = ""
+
+
+def run(tasks: Sequence[Task[T]], at_once: int = 0) -> Generator[tuple[int, T | Ended], None, None]:
+    """Yield `(task number, event)` as events happen. Closing the generator ends the tasks."""
+    events: queue.Queue[tuple[int, T | Ended]] = queue.Queue()
+    closed = threading.Event()
+
+    def attend(number: int) -> None:
+        try:
+            ended = _attend(tasks[number], lambda event: events.put((number, event)), closed)
+        except Exception as error:
+            ended = Ended(str(error), log=traceback.format_exc())
+        events.put((number, ended))
+
+    pool = ThreadPoolExecutor(at_once or min(os.cpu_count() or 1, 4))
+    try:
+        for number in range(len(tasks)):
+            pool.submit(attend, number)
+        running = len(tasks)
+        while running:
+            number, event = events.get()
+            running -= isinstance(event, Ended)
+            yield number, event
+    finally:
+        closed.set()
+        pool.shutdown(cancel_futures=True)
+
+
+def _attend(task: Task[T], report: Callable[[T], None], closed: threading.Event) -> Ended:
+    """Start one task, and pass on its events until it ends."""
+    deadline = time.monotonic() + task.seconds
+    argv = [sys.executable, "-P", "-c", f"from {__name__} import _serve; _serve()"]
+    one_thread = {"OPENBLAS_NUM_THREADS": "1"}
+    with tempfile.TemporaryFile() as order, tempfile.TemporaryFile() as log:
+        pickle.dump(task, order)
+        order.seek(0)
+        pipes = {"stdin": order, "stdout": subprocess.PIPE, "stderr": log}
+        with process.started(argv, env=one_thread, **pipes) as worker:
+
+            def watch() -> None:
+                while worker.poll() is None and not closed.wait(0.05):
+                    if time.monotonic() > deadline:
+                        break
+                process.stop(worker)
+
+            threading.Thread(target=watch, daemon=True).start()
+            assert worker.stdout is not None
+            with contextlib.suppress(EOFError, pickle.UnpicklingError):
+                while not isinstance(event := pickle.load(worker.stdout), Ended):
+                    report(event)
+                return event
+        if time.monotonic() > deadline:
+            return Ended(f"stopped at the time limit of {task.seconds:.3g} s", out_of_budget=True)
+        log.seek(0)
+        printed = log.read().decode(errors="replace")
+        return Ended(f"crashed with exit code {worker.returncode}", log=printed)
+
+
+def _serve() -> None:
+    """The other process: read a task, and write its events."""
+    events = os.fdopen(os.dup(1), "wb")
+    os.dup2(2, 1)  # whatever the task prints stays out of the stream of events
+    signal.signal(signal.SIGTERM, lambda *_: sys.exit(1))  # unwind, ending any child programs
+    ended = Ended()
+    try:
+        task = pickle.load(sys.stdin.buffer)
+        # The processor limit ends a task whose parent was killed outright.
+        caps = {resource.RLIMIT_DATA: MEMORY_GIB << 30, resource.RLIMIT_CPU: task.seconds * 8 + 60}
+        for kind, cap in caps.items():
+            with contextlib.suppress(ValueError, OverflowError):  # a tighter cap is in force
+                resource.setrlimit(kind, (int(cap), int(cap)))
+        for event in task.work():
+            pickle.dump(event, events)
+            events.flush()
+    except MemoryError:
+        ended = Ended(f"stopped at the memory limit of {MEMORY_GIB} GiB", out_of_budget=True)
+    except OutOfTime as error:
+        ended = Ended(str(error), out_of_budget=True)
+    except (ToolError, Refused) as error:
+        ended = Ended(str(error), log=getattr(error, "log", ""))
+    except Exception as error:
+        ended = Ended(f"crashed: {type(error).__name__}: {error}", log=traceback.format_exc())
+    pickle.dump(ended, events)
+    events.flush()
