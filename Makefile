@@ -25,7 +25,7 @@ bench: $(VENV)/fpga.ok  ## measure area and speed
 	@$(BIN)/lightsout bench $(PARTS)
 
 test: $(VENV)/dev.ok  ## run the tests
-	$(BIN)/pytest --numprocesses 2
+	$(BIN)/pytest --numprocesses 2 --dist loadfile
 
 lint: $(VENV)/dev.ok build/typed/lightsout  ## run ruff and mypy
 	$(BIN)/ruff check . && $(BIN)/ruff format --check .
@@ -37,8 +37,9 @@ clean:  ## remove all that was generated, except the virtual environment
 # A stamp is written last, so an interrupted setup starts again from nothing.
 $(VENV)/base.ok: pyproject.toml constraints.txt
 	@$(PYTHON) -c 'import sys; sys.version_info >= (3, 11) or sys.exit("Python 3.11 or later is needed: make PYTHON=python3.11")'
-	@echo "Installing the tools into $(VENV). This happens once." >&2
-	@rm -rf $(VENV) && $(PYTHON) -m venv $(VENV) && $(INSTALL) . && touch $@
+	@echo "Installing the tools into $(VENV)." >&2
+	@test -f $@ || { rm -rf $(VENV) && $(PYTHON) -m venv $(VENV); }
+	@rm -f $@ && $(INSTALL) . && touch $@
 
 $(VENV)/dev.ok $(VENV)/fpga.ok: $(VENV)/%.ok: $(VENV)/base.ok
 	@$(INSTALL) '.[$*]' && touch $@

@@ -60,7 +60,7 @@ class LightsOut(wiring.Component):
         with m.Elif(self.done):
             # Start the second chase from the right top row.
             m.d.sync += [press.eq(_times(tables.top_row, press)), above.eq(0), self.key_valid.eq(1)]
-        with m.Elif(step):
+        with m.Elif(self.valid | self.key_valid):
             # Chase one row: press under the lights that are still on.
             m.d.sync += [press.eq(still_on), above.eq(press)]
 

@@ -1,14 +1,14 @@
 """The five handshake rules, as a monitor that sees only a solver's ports."""
 
+import enum
 from typing import Any
 
 from amaranth.hdl import Elaboratable, Module, Mux, ResetSignal, Signal, Value
-from amaranth.lib import enum
 
 from lightsout.formal.contract import HANDSHAKE_RULES, LONGEST_STALL
 
 
-class Phase(enum.Enum, shape=2):  # type: ignore[call-arg]
+class Phase(enum.Enum):
     RECEIVE = 0  # the board's rows are coming in
     WAIT = 1  # the last row is in, and `done` is due
     SEND = 2  # the key's rows are going out

@@ -38,7 +38,7 @@ def press_matrix(puzzle: Puzzle) -> Matrix:
 
 def product(left: Matrix, right: Matrix, states: int) -> Matrix:
     """A matrix product modulo `states`. Floats are faster, and exact at these sizes."""
-    return (left.astype(float) @ right.astype(float)).astype(np.int64) % states
+    return np.asarray(left.astype(float) @ right.astype(float), np.int64) % states
 
 
 @functools.cache

@@ -5,7 +5,7 @@ import hashlib
 import json
 import platform
 import subprocess
-from dataclasses import asdict, dataclass
+from dataclasses import asdict, dataclass, replace
 from datetime import UTC, datetime
 from importlib import metadata, resources
 from pathlib import Path
@@ -55,7 +55,7 @@ def encode(result: Result) -> dict[str, Any]:
 
 def decode(data: dict[str, Any]) -> Result:
     trace = data["trace"] and Trace(**data["trace"] | {"puzzle": Puzzle(**data["trace"]["puzzle"])})
-    return Result(**data | {"status": Status(data["status"]), "trace": trace})
+    return replace(Result(**data), status=Status(data["status"]), trace=trace)
 
 
 def source_file(name: str) -> Path:

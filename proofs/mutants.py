@@ -16,7 +16,7 @@ from lightsout.toolchain.mutation import Fault
 from lightsout.toolchain.netlist import Netlist
 
 _QUICKEST_FIRST = [*answer.THEOREMS[3:], answer.flag_is_sound, answer.key, answer.flag_is_complete]
-_BATCH = 10  # mutants for each process
+_BATCH = 20  # mutants for each process
 
 
 class Fate(StrEnum):

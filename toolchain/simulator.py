@@ -68,7 +68,7 @@ class Simulator:
         """The start of the module's memory, grown to hold `count` words."""
         if (missing := 8 * count - self._memory.data_len(self._store)) > 0:
             self._memory.grow(self._store, missing // 65536 + 1)
-        return np.frombuffer(self._memory.get_buffer_ptr(self._store), "<u8", count)
+        return np.frombuffer(memoryview(self._memory.get_buffer_ptr(self._store)), np.uint64, count)
 
 
 def to_lanes(netlist: Netlist, stimulus: Stimulus) -> tuple[dict[str, Lanes], dict[str, Lanes]]:

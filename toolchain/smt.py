@@ -35,7 +35,7 @@ def satisfy(goal: Wire, query: Path, seconds: float) -> set[int] | None:
     if code == 0 and output.strip() == "unsat":
         return None
     if code == 0 and answer == "sat":
-        return {int(net) for net in re.findall(r"n(\d+) \(\) Bool\s+true", output)}
+        return {int(net) for net in re.findall(r"n(\d+) \(\) Bool\s+true", output)} - {1}
     if answer == "unknown":
         raise OutOfTime("z3 gave up")
     raise ToolError(f"z3 gave no answer (exit code {code}): {answer or 'no output'}", output)

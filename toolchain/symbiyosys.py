@@ -44,8 +44,12 @@ def run(config: Path, task: str, seconds: float) -> Outcome:
         raise ToolError(f"SymbiYosys failed with exit code {code}: {cause}", log)
 
     outcome = Outcome(_VERDICTS[code], {}, {}, log)
+    # The report passes a property that has become a constant, so see what the solver was given.
+    model = (work / "model" / "design_smt2.smt2").read_text("utf-8")
+    checked = re.findall(r"(?m)^\(define-fun .* Bool .* state\).* ; (_witness_\S+)$", model)
     for case in ElementTree.parse(report).iter("testcase"):
-        if named := re.fullmatch(r"_witness_\.check_flatten_(\w+?)__\d+", case.get("id", "")):
+        named = re.fullmatch(r"_witness_\.check_flatten_(\w+?)__\d+", case.get("id", ""))
+        if named and named[0] in checked:
             marks = {mark.tag for mark in case}
             outcome.verdicts[named[1]] = (
                 "fail" if "failure" in marks else "unknown" if marks else "pass"

@@ -19,7 +19,7 @@ import traceback
 from collections.abc import Callable, Generator, Iterable, Sequence
 from concurrent.futures import ThreadPoolExecutor
 from dataclasses import dataclass
-from typing import Any, Generic, TypeVar
+from typing import Generic, TypeVar
 
 from lightsout.toolchain import process
 from lightsout.toolchain.errors import OutOfTime, Refused, ToolError

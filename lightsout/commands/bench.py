@@ -26,6 +26,7 @@ def run(arguments: argparse.Namespace) -> int:
     for part in arguments.parts:
         if part not in BENCHMARKS:
             raise Refused(f"there is no benchmark {part!r}; there are: {', '.join(BENCHMARKS)}")
+    store.fingerprint()  # of the sources as they are now, not when the run ends
     for part in arguments.parts or BENCHMARKS:
         with terminal.progress(f"Measuring: {part}"):
             result = importlib.import_module(f"lightsout.benchmarks.{part}").measure()

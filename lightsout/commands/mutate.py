@@ -13,7 +13,7 @@ from lightsout.design.core import LightsOut
 from lightsout.proofs import answer, mutants
 from lightsout.proofs.engines import netlists, runner
 from lightsout.proofs.mutants import Fate
-from lightsout.toolchain import mutation, process, yosys
+from lightsout.toolchain import mutation
 
 
 def add_arguments(parser: argparse.ArgumentParser) -> None:
@@ -24,7 +24,7 @@ def add_arguments(parser: argparse.ArgumentParser) -> None:
 
 
 def run(arguments: argparse.Namespace) -> int:
-    process.warm(yosys.PROGRAM)
+    store.fingerprint()  # of the sources as they are now, not when the run ends
     # Against a core that already fails, every mutant would count as caught.
     if code := runner.exit_code(
         [result for _, result in runner.run(answer.JOBS, BUILD / "mutate")]

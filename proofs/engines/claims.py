@@ -57,8 +57,8 @@ def _run(
     for theorem in theorems:
         result = settle(theorem, core, folder, seconds)
         if result.trace:
+            write_vcd(folder / f"{result.name}.vcd", core, result.trace.stimulus)
             result = replace(result, waveform=f"{result.name}.vcd")
-            write_vcd(folder / result.waveform, core, result.trace.stimulus)
         yield replace(result, name=f"{name}.{result.name}")
 
 

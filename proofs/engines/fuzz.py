@@ -37,14 +37,11 @@ def run(watched: Watched, cycles: int, seed: int, tally: Tally | None = None) ->
             time = int(np.flatnonzero(broken)[0])
             lane = int(broken[time]).bit_length() - 1
             # Draw the inputs again: a long run is too large to keep in case it fails.
-            blocks = [
-                {name: (words >> np.uint64(lane)).astype(np.uint8) for name, words in block.items()}
-                for block in itertools.islice(_inputs(watched, cycles, seed), number + 1)
-            ]
-            end = number * _BLOCK + time + 1
-            whole = {name: np.vstack([block[name] for block in blocks])[:end] for name in inputs}
-            state = {name: word >> np.uint64(lane) for name, word in state.items()}
-            return watched.replay(from_lanes(state, whole, 0))
+            stimulus = from_lanes(state, {}, lane)
+            for block in itertools.islice(_inputs(watched, cycles, seed), number + 1):
+                stimulus.cycles.extend(from_lanes({}, block, lane).cycles)
+            del stimulus.cycles[number * _BLOCK + time + 1 :]
+            return watched.replay(stimulus)
     tally.longest = max(tally.longest, cycles)
     return None
 

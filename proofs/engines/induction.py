@@ -32,16 +32,17 @@ class Bench:
     def prove(self, rules: Sequence[Property], invariants: Sequence[Property]) -> Iterator[Result]:
         """Induction proves all the properties together, or none of them."""
         outcome, results = self._run("prove", [*rules, *invariants], self.seconds)
+        closed = outcome.verdict == "pass"
         for label, result in results.items():
             if result.status is Status.ERROR:
                 yield result
-            elif outcome.verdict == "pass" == outcome.verdicts[label]:
+            elif closed and outcome.verdicts[label] == "pass":
                 yield replace(result, status=Status.PROVEN)
             elif label in outcome.traces and label.startswith("invariant"):
                 yield self._with_trace(result, Status.FAILED, outcome.traces[label])
-            elif outcome.verdict == "pass" or label.startswith("invariant"):
+            elif closed or label.startswith("invariant"):
                 yield replace(result, detail="the induction does not close")
-        if outcome.verdict != "pass":
+        if not closed:
             yield from self._hunt([rule for rule in rules if _label(rule) in outcome.verdicts])
 
     def cover(self, covers: Sequence[Property]) -> Iterator[Result]:

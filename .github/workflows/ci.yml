@@ -1,0 +1,52 @@
+name: CI
+
+on:
+  push:
+    branches: [main]
+  pull_request:
+  schedule:
+    - cron: "17 3 * * 1" # weekly, with the slow runs
+  workflow_dispatch:
+
+permissions:
+  contents: read
+
+jobs:
+  prove:
+    runs-on: ubuntu-24.04
+    timeout-minutes: 120
+    outputs:
+      dashboard: ${{ steps.dashboard.outcome }}
+    steps:
+      - uses: actions/checkout@v4
+      - uses: actions/setup-python@v5
+        with:
+          python-version: "3.11"
+      - run: .ci/run
+      - name: Slow runs
+        if: github.event_name == 'schedule' || github.event_name == 'workflow_dispatch'
+        run: make --keep-going prove-all mutate bench
+      # A red dashboard is published too: it holds the counterexample.
+      - name: Job summary
+        if: ${{ !cancelled() && hashFiles('build/dashboard/summary.md') != '' }}
+        run: cat build/dashboard/summary.md >> "$GITHUB_STEP_SUMMARY"
+      - id: dashboard
+        if: ${{ !cancelled() && hashFiles('build/dashboard/index.html') != '' }}
+        uses: actions/upload-pages-artifact@v3
+        with:
+          path: build/dashboard
+
+  publish:
+    needs: prove
+    if: ${{ !cancelled() && needs.prove.outputs.dashboard == 'success' && github.ref == 'refs/heads/main' }}
+    runs-on: ubuntu-24.04
+    concurrency: pages
+    permissions:
+      pages: write
+      id-token: write
+    environment:
+      name: github-pages
+      url: ${{ steps.pages.outputs.page_url }}
+    steps:
+      - id: pages
+        uses: actions/deploy-pages@v4

@@ -1,0 +1,83 @@
+"""Every proof can fail: faults in the core's source trip each rule and each lemma."""
+
+import pytest
+
+from helpers import edited_core
+from lightsout.formal.puzzle import Puzzle
+from lightsout.proofs import answer, every_board, handshake, mutants
+from lightsout.proofs.engines import claims, induction, netlists
+from lightsout.proofs.engines.results import Status
+from lightsout.toolchain.mutation import Fault
+
+READY = "self.ready.eq(~self.done & ~self.key_valid)"
+DONE = "self.done.eq(step & last & ~self.key_valid)"
+FLAG = "== 0),"
+OVER = "[press.eq(0), above.eq(0), self.key_valid.eq(0)]"
+
+HANDSHAKE_FAULTS = {
+    "ready": (READY, "self.ready.eq(~self.done & (~self.key_valid | last))"),
+    "done": (DONE, "self.done.eq(step & last & ~self.key_valid | (self._count == 2) & ~step)"),
+    "key_valid": ("self.key_valid.eq(1)", "self.key_valid.eq(0)"),
+    "deadline": (
+        f"m.d.sync += {DONE}",
+        "hung = Signal(); m.d.sync += hung.eq(hung | step & last)\n"
+        "        m.d.comb += self.ready.eq(~hung)",
+    ),
+    "reset": (
+        "    def elaborate",
+        "        self.key_valid = Signal(reset_less=True)\n    def elaborate",
+    ),
+}
+ANSWER_FAULTS = {
+    "key": ("^ (press >> 1)", "^ (press >> 1) ^ (self.key_valid & (press == 21))", "key"),
+    "flag_is_complete": (FLAG, "== 0) if 0 else self.solvable.eq(press == 0),", "solvable"),
+    "flag_is_sound": (FLAG, "< 2),", "solvable"),
+    "timing": (*HANDSHAKE_FAULTS["ready"], "ready"),
+    "gaps": ("m.Elif(self.valid | self.key_valid)", "m.Elif(step | (self._count == 3))", None),
+    "restart": (OVER, "[press.eq(0), self.key_valid.eq(0)]", None),
+}
+
+
+@pytest.mark.parametrize("rule", HANDSHAKE_FAULTS)
+def test_symbiyosys_names_the_broken_rule(rule, tmp_path):
+    bench = induction.Bench(edited_core(*HANDSHAKE_FAULTS[rule])(), tmp_path, 600)
+    results = {r.name: r for r in bench.prove(handshake.RULES, handshake.INVARIANTS)}
+    failed = results[f"handshake.{rule}"]
+    assert (failed.status, failed.trace.rule) == (Status.FAILED, rule)
+    assert (tmp_path / failed.waveform).is_file()
+    assert not any(result.status.passed for result in results.values())
+
+
+@pytest.mark.parametrize("name", ANSWER_FAULTS)
+def test_z3_refutes_the_theorem_at_the_ports(name, tmp_path):
+    old, new, rule = ANSWER_FAULTS[name]
+    netlist = netlists.elaborated(edited_core(old, new)())
+    result = claims.settle(getattr(answer, name), netlist, tmp_path, 120)
+    assert result.status is Status.FAILED
+    assert result.trace.rule in ([rule] if rule else ["solvable", "key"])
+
+
+def test_a_premise_that_never_comes_true_proves_nothing(core, tmp_path):
+    never_solvable = Fault(core.outputs["solvable"][0], "stuck at 0").plant(core)
+    assert claims.settle(answer.key, never_solvable, tmp_path, 60).status is Status.UNDECIDED
+
+
+def test_a_cover_that_cannot_be_reached_is_no_pass(tmp_path):
+    bench = induction.Bench(edited_core(FLAG, "< 4),")(), tmp_path, 300)
+    statuses = {result.name: result.status for result in bench.cover(handshake.COVERS)}
+    assert statuses["cover.solvable"] is Status.COVERED
+    assert not statuses["cover.unsolvable"].passed
+
+
+def test_the_sweep_counts_wrong_answers():
+    netlist = netlists.elaborated(edited_core(*ANSWER_FAULTS["flag_is_complete"][:2])())
+    counts = every_board.sweep(netlist, Puzzle(), latency=1)
+    assert (counts.solvable, counts.wrong) == (2**20, 2**23 - 2**20)
+
+
+def test_a_mutant_is_caught_only_by_a_trace(core):
+    verdict = mutants.judge(core, Fault(core.registers["board"][7], "stuck at 1"), 60)
+    assert (verdict.fault, verdict.fate, verdict.rule) == ("board[7] stuck at 1", "caught", "key")
+    assert (
+        mutants.judge(core, Fault(core.registers["board"][7], "stuck at 1"), 1e-6).fate != "caught"
+    )

@@ -1,0 +1,78 @@
+"""What several test files need."""
+
+import json
+import os
+import shutil
+import subprocess
+import sys
+from pathlib import Path
+
+import pytest
+
+from lightsout.toolchain import process
+
+ROOT = Path(__file__).parents[2]
+DATA = (ROOT / os.environ.get("LIGHTSOUT_DATA", "../shared")).resolve()
+
+
+def needs(program):
+    """The path of a program that is not installed with the project."""
+    if path := shutil.which(program, path=process.search_path()):
+        return path
+    if os.environ.get("LIGHTSOUT_REQUIRE_TOOLS"):
+        pytest.fail(f"{program} is not installed")
+    pytest.skip(f"{program} is not installed")
+
+
+def public(name):
+    """A file or folder of public data."""
+    if not (DATA / name).exists():
+        pytest.skip(f"no public data at {DATA / name}; set LIGHTSOUT_DATA")
+    return DATA / name
+
+
+def lightsout(*arguments, cwd, stdin="", env=None):
+    """Run the command as a user would. It must never show a traceback."""
+    done = subprocess.run(
+        [sys.executable, "-m", "lightsout", *map(str, arguments)],
+        cwd=cwd,
+        input=stdin,
+        capture_output=True,
+        text=True,
+        env=os.environ | (env or {}),
+        timeout=600,
+    )
+    assert "Traceback" not in done.stderr, done.stderr
+    return done
+
+
+def json_lines(done):
+    return [json.loads(line) for line in done.stdout.splitlines()]
+
+
+def assert_refused(done, *words):
+    assert (done.returncode, done.stdout) == (2, ""), done.stdout + done.stderr
+    for word in words:
+        assert word in done.stderr
+
+
+def replaced(text, old, new):
+    assert text.count(old) == 1, f"{old!r} must stand exactly once in the text"
+    return text.replace(old, new)
+
+
+def edited_core(old, new):
+    """The core's class, with one change to its source."""
+    namespace = {"__name__": "edited_core"}
+    exec(replaced((ROOT / "design/core.py").read_text(), old, new), namespace)
+    return namespace["LightsOut"]
+
+
+def edited_package(folder, file, old, new):
+    """Lay out a copy of the package with one change. Commands run in `folder` will use it."""
+    shutil.copytree(ROOT / "lightsout", folder / "lightsout")
+    for name in ("design", "formal", "proofs", "sby", "toolchain"):
+        shutil.copytree(ROOT / name, folder / "lightsout" / name)
+    path = folder / "lightsout" / file
+    path.write_text(replaced(path.read_text(), old, new))
+    return {"PYTHONPATH": str(folder)}
