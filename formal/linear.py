@@ -44,7 +44,7 @@ def product(left: Matrix, right: Matrix, states: int) -> Matrix:
 @functools.cache
 def solution(puzzle: Puzzle) -> Solution:
     """Solve the puzzle's equations, and check the result."""
-    states, size = 2, puzzle.cells
+    states, size = puzzle.states, puzzle.cells
     presses, identity = press_matrix(puzzle), np.eye(size, dtype=np.int64)
     work = np.hstack([presses, identity]).astype(np.int8)
     pivots: list[int] = []

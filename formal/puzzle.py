@@ -15,6 +15,8 @@ class Puzzle:
 
     rows: int = 5
     cols: int = 5
+    states: int = 2  # the colours of a light. A press adds 1 to it, modulo this; the goal is all 0
+    fewest: bool = False  # whether only a shortest key is a right answer
 
     def __str__(self) -> str:
         return f"{self.rows}×{self.cols}"
