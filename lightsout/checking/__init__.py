@@ -1,0 +1,3 @@
+"""Checks anyone's solver, and reports on it."""
+
+__all__: list[str] = []
