@@ -28,7 +28,7 @@ class Match:
 def match(
     top: str, found: Mapping[str, Port], interface: Mapping[str, Port], chosen: Mapping[str, str]
 ) -> Match:
-    """Find each port of `interface` among `found`. `chosen` settles some, as `THEIRS` or `~THEIRS`."""
+    """Find each port of `interface` among `found`. `chosen` names some, as `NAME` or `~NAME`."""
     names, inverted = {}, set()
     for ours, choice in chosen.items():
         if ours not in interface:

@@ -71,6 +71,7 @@ def elaborate(copies: Copies, top: str | None, deadline: float, *, memories: boo
         script = f"{' '.join([*options, dialect, *copies.units])}\nwrite_rtlil out"
         rtlil, log = _run(script, copies.texts, max(deadline - time.monotonic(), 0.01))
         if rtlil is not None:
+            copies.old_keywords = bool(dialect)
             return rtlil
         failures.append(log)
     log = min(failures, key=_badness)

@@ -40,6 +40,12 @@ class Copies:
     units: list[str] = field(default_factory=list)  # the ones to compile, in order
     data: set[str] = field(default_factory=set)  # the ones that are not Verilog
     verbatim: bool = True  # whether a simulator can be given the originals instead
+    old_keywords: bool = False  # whether the .v files use SystemVerilog's keywords as names
+
+    @property
+    def nested(self) -> bool:
+        """Whether any file is there only because another names it."""
+        return len(self.texts) > len(self.units)
 
     def code(self) -> str:
         """All the Verilog, without comments and strings."""

@@ -1,0 +1,112 @@
+"""A counterexample's testbench shows the same failure in a real simulator."""
+
+import pytest
+
+from helpers import needs, public, replaced
+from lightsout.checking import verilog_testbench
+from lightsout.formal.puzzle import Puzzle
+from lightsout.proofs.engines import fuzz
+from lightsout.proofs.engines.trace import Trace
+from lightsout.proofs.engines.watched import Watched
+from lightsout.toolchain import process
+from lightsout.toolchain.frontend import Port, Sources, read_design
+from lightsout.toolchain.simulator import Stimulus
+
+
+def interface(width=5):
+    return {
+        "clk": Port("input", 1, ["clock"]),
+        "resetn": Port("input", 1, ["rst_n"]),
+        "valid": Port("input", 1, ["board_valid"]),
+        "board_row": Port("input", width),
+        "ready": Port("output", 1, ["board_ready"]),
+        "done": Port("output", 1),
+        "solvable": Port("output", 1),
+        "key_valid": Port("output", 1),
+        "key_row": Port("output", width),
+    }
+
+
+def cycles(rows, idle):
+    """A reset, a board, and then nothing."""
+    inputs = [(0, 0, 0), *((1, 1, row) for row in rows), *[(1, 0, 0)] * idle]
+    return [dict(zip(("resetn", "valid", "board_row"), cycle, strict=True)) for cycle in inputs]
+
+
+def simulate(commands, folder):
+    command = commands.splitlines()[0]
+    needs("iverilog" if " iverilog " in command else "verilator")
+    return process.run(["sh", "-c", command], folder, 300)
+
+
+def counterexample(design):
+    watched = Watched(design.netlist, Puzzle())
+    rows = [0x1FA0A97 >> shift & 31 for shift in (20, 15, 10, 5, 0)]
+    return fuzz.quick(watched) or watched.replay(Stimulus({}, cycles(rows, 8)))
+
+
+def assert_reproduces(sources, folder):
+    design = read_design(sources, interface(), 60)
+    trace = counterexample(design)
+    _, commands = verilog_testbench.write(design, sources, trace, trace.power_up, folder)
+    code, log = simulate(commands, folder)
+    assert code != 0 and f"FAIL: {trace.rule} in cycle {len(trace.cycles) - 1}\n" in log, log
+    return commands
+
+
+@pytest.mark.parametrize("name", ["d02.sv", "d11.v", "d18.v"])
+def test_a_failure_reproduces(name, tmp_path):
+    assert_reproduces(Sources([public(f"rtl/{name}")]), tmp_path)
+
+
+def test_it_passes_once_the_design_is_fixed(tmp_path):
+    path = tmp_path / "mine.v"
+    path.write_text(public("rtl/d18.v").read_text())
+    commands = assert_reproduces(Sources([path]), tmp_path / "out")
+    right = public("rtl/d28.v").read_text()
+    path.write_text(replaced(right, "module lo_solver", "module lightsout"))
+    assert simulate(commands, tmp_path) == (0, "PASS\n")
+
+
+def test_odd_names_and_encodings_stay_text(tmp_path):
+    path = tmp_path / "a b; $(touch oops) '\".v"
+    text = public("rtl/d18.v").read_text().replace("resetn", "rst").replace("!rst", "rst")
+    path.write_text(text, encoding="utf-16")
+    assert_reproduces(Sources([path], ports={"resetn": "~rst"}), tmp_path / "out; $(touch oops)")
+    assert not list(tmp_path.rglob("oops"))
+
+
+ONE_ROW = """
+module one_row (input clk, resetn, valid, input [3:0] board_row,
+                output ready, output reg done, output solvable, output reg key_valid,
+                output [3:0] key_row);
+  assign {ready, solvable, key_row} = {!done && !key_valid, `ANSWER};
+  always @(posedge clk) {done, key_valid} <= resetn ? {valid && ready, done && solvable} : 0;
+endmodule
+"""
+
+
+@pytest.mark.parametrize(
+    ("board", "answer", "printed"),
+    [
+        (0b0101, "5'b1_00_10", "PASS"),
+        (0b0101, "5'b1_01_01", "PASS"),
+        (0b0101, "5'b1_00_01", "FAIL: key in cycle 3"),
+        (0b0101, "5'b1_11_10", "FAIL: key in cycle 3"),
+        (0b0101, "5'b1_00_1x", "FAIL: key in cycle 3"),
+        (0b0101, "5'bx_00_10", "FAIL: solvable in cycle 2"),
+        (0b1100, "5'b1_00_00", "PASS"),
+        (0b1100, "5'b1_01_10", "FAIL: fewest in cycle 3"),
+        (0b0110, "5'b0_00_00", "PASS"),
+        (0b0110, "5'b1_00_00", "FAIL: solvable in cycle 2"),
+    ],
+)
+def test_three_colours_and_fewest_presses(board, answer, printed, tmp_path):
+    needs("iverilog")
+    path = tmp_path / "one_row.v"
+    sources = Sources([path], defines=[f"ANSWER={answer}"])
+    path.write_text(ONE_ROW)
+    design = read_design(sources, interface(4), 60)
+    trace = Trace(Puzzle(1, 2, states=3, fewest=True), {}, cycles([board], 4), "key")
+    _, commands = verilog_testbench.write(design, sources, trace, {}, tmp_path)
+    assert simulate(commands, tmp_path)[1].startswith(printed)
