@@ -10,8 +10,9 @@ import time
 from collections.abc import Mapping
 from dataclasses import dataclass, field, replace
 from pathlib import Path
+from typing import Any
 
-from lightsout.toolchain import slang, yosys
+from lightsout.toolchain import dormant, slang, yosys
 from lightsout.toolchain.draft import COMPLETE, Draft, check_storage
 from lightsout.toolchain.errors import Refused, ToolError
 from lightsout.toolchain.netlist import Netlist
@@ -71,10 +72,10 @@ def read_rtlil(
 ) -> Design:
     """Read a design that is already elaborated, such as Amaranth's."""
     _check_memories(rtlil)
-    design = _lower(rtlil, interface, ports, time.monotonic() + seconds)
+    design = _lower(*_cells(rtlil, time.monotonic() + seconds), interface, ports, [])
     if re.search(r"^\s*cell \$(check|assert|assume)\b", rtlil, re.M):
         design.notes.append(_ASSERTIONS)
-    return design
+    return replace(design, synthesisable=_without_checks(rtlil))
 
 
 def _read(
@@ -84,7 +85,7 @@ def _read(
     ports: Mapping[str, str],
     deadline: float,
 ) -> Design:
-    top = slang.find_top(copies, top, interface)
+    top, code = slang.find_top(copies, top, interface), copies.code()
     # Memories show their size before they are expanded, and suit synthesis. Plain registers have
     # the exact names and indexing of the source.
     try:
@@ -97,10 +98,15 @@ def _read(
     if _check_memories(compact):
         exact = slang.elaborate(copies, top, deadline, memories=False)
     try:
-        design = _lower(exact, interface, ports, deadline)
+        name, module = _cells(exact, deadline)
+        constants = dormant.initialised(module)
+        registers = {n for n in constants if dormant.may_be_written(n, code)}
+        if registers:
+            registers &= dormant.clocked(slang.syntax_tree(copies, top, deadline))
+        design = _lower(top or name, module, interface, ports, [constants[n] for n in registers])
     except Refused as refusal:
         raise Refused(copies.restore(str(refusal))) from None
-    if re.search(r"\b(assert|assume|restrict)\s*(\(|#|property\b|final\b)", copies.code()):
+    if re.search(r"\b(assert|assume|restrict)\s*(\(|#|property\b|final\b)", code):
         design.notes.append(_ASSERTIONS)
     return replace(design, synthesisable=_without_checks(compact), copies=copies)
 
@@ -122,9 +128,8 @@ def _without_checks(rtlil: str) -> str:
     return re.sub(cell, "", rtlil, flags=re.M)
 
 
-def _lower(
-    rtlil: str, interface: Mapping[str, Port], ports: Mapping[str, str], deadline: float
-) -> Design:
+def _cells(rtlil: str, deadline: float) -> tuple[str, dict[str, Any]]:
+    """The top module's name, and its JSON as flat word-level cells."""
     # These two attributes would let Yosys depart from what a simulator does.
     plain = re.sub(r"^\s*attribute \\parallel_case .*\n", "", rtlil, flags=re.M)
     plain = re.sub(r"^(\s*attribute \\)full_case ", rf"\1{COMPLETE} ", plain, flags=re.M)
@@ -138,9 +143,20 @@ def _lower(
     top = next((name for name, module in modules.items() if "top" in module["attributes"]), None)
     if top is None:
         raise Refused("there is no module to check")
-    module = modules[top]
+    return top, modules[top]
+
+
+def _lower(
+    top: str,
+    module: dict[str, Any],
+    interface: Mapping[str, Port],
+    ports: Mapping[str, str],
+    dormant_cells: list[str],
+) -> Design:
     found = {name: Port(p["direction"], len(p["bits"])) for name, p in module["ports"].items()}
     matched = match(top, found, interface, ports)
+    for cell in dormant_cells:
+        dormant.wake(module, cell, matched.names[CLOCK])
 
     gates = Operators()
     inputs = {n: gates.input(n, p.width) for n, p in interface.items() if p.direction == "input"}
@@ -164,16 +180,8 @@ def _lower(
             f"The reset of {_some(asynchronous)} is asynchronous, and was checked as such. "
             "The challenge asks for a synchronous reset."
         )
-    synthesisable = _without_checks(rtlil)
     return Design(
-        top,
-        "verilog",
-        netlist,
-        matched.names,
-        notes,
-        synthesisable,
-        matched.inverted,
-        matched.spare,
+        top, "verilog", netlist, matched.names, notes, "", matched.inverted, matched.spare
     )
 
 

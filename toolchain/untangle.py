@@ -42,9 +42,9 @@ def untangle(
             if port != RESET and cone.intersection(word):
                 place = draft.registers[name].place
                 raise Refused(f"{place}the asynchronous reset of {name} depends on {port}")
+    unknowns = (order.unknowns | _check_latches(order, whole, live)) & live
     if whole.inputs[CLOCK][0] in live:
         raise Refused(f"the clock {clock} is used as data")
-    unknowns = (order.unknowns | _check_latches(order, whole, live)) & live
     return _extract(whole, kept, sorted(unknowns)), forced
 
 
@@ -117,8 +117,8 @@ class _Order:
 
     def _cut(self, loop: list[int]) -> int:
         """A variable that some branch leaves unassigned reads itself. Any other loop is refused."""
-        muxes = [(n, after) for n, after in zip(loop, loop[1:] + loop[:1], strict=True)]
-        muxes = [(n, after) for n, after in muxes if n not in self.draft.links]
+        steps = zip(loop, loop[1:] + loop[:1], strict=True)
+        muxes = [(n, after) for n, after in steps if n not in self.draft.links]
         if not muxes or not all(
             n in self.draft.branches and self._gate(n)[1][0] != after for n, after in muxes
         ):

@@ -1,0 +1,292 @@
+"""The front end reads what people write, resolves nothing in their favour, and says why not."""
+
+import io
+import pickle
+import random
+import sys
+from pathlib import Path
+
+import pytest
+from amaranth.back import rtlil
+from amaranth.hdl import Assert, ClockDomain, Module, Signal
+from amaranth.lib.memory import Memory
+
+from helpers import lightsout, needs, public
+from lightsout.toolchain import ice40, process
+from lightsout.toolchain.errors import Refused
+from lightsout.toolchain.frontend import Port, Sources, read_design, read_rtlil
+from lightsout.toolchain.reader import X
+from lightsout.toolchain.simulator import Simulator, Stimulus
+
+PORTS = "input clk, input resetn, input [3:0] a, output logic [3:0] y"
+SMALL = {
+    "clk": Port("input", 1, ["clock"]),
+    "resetn": Port("input", 1, ["rst_n"]),
+    "a": Port("input", 4),
+    "y": Port("output", 4),
+}
+SOLVER = (
+    dict.fromkeys(["clk", "resetn", "valid"], Port("input", 1))
+    | dict.fromkeys(["ready", "done", "solvable", "key_valid"], Port("output", 1))
+    | {"board_row": Port("input", 5), "key_row": Port("output", 5)}
+)
+
+
+@pytest.fixture
+def read(tmp_path):
+    def read(body, header=PORTS, interface=SMALL, name="mine.sv", **options):
+        (tmp_path / name).write_text(f"module mine({header});\n{body}\nendmodule\n")
+        return read_design(Sources([tmp_path / name], **options), interface, 60)
+
+    return read
+
+
+def run(design, cycles, power_up=None):
+    stimulus = Stimulus(power_up or {}, [{"resetn": 1} | cycle for cycle in cycles])
+    return [ports["y"] for ports in Simulator(design.netlist).replay(stimulus)]
+
+
+def table(design):
+    """For each `a`, the value of `y`, or None where it follows the unknowns."""
+    ones = 2 ** len(design.netlist.inputs.get(X, [])) - 1
+    low, high = (run(design, [{"a": a, X: x} for a in range(16)]) for x in (0, ones))
+    return [one if one == other else None for one, other in zip(low, high, strict=True)]
+
+
+@pytest.mark.parametrize(
+    ("body", "expected"),
+    [
+        ("assign y = a[0] ? 'x : 3;", lambda a: None if a & 1 else 3),
+        ("wire [3:0] open; assign y = a[0] ? open : 3;", lambda a: None if a & 1 else 3),
+        ("wire [4:0] v = '1; assign y = v[a];", lambda a: 1 if a < 5 else None),
+        ("wire [7:0] v = '1; assign y = v[a +: 4];", lambda a: 15 if a < 5 else None),
+        ("wire [7:0] v = '1; assign y = v[$signed(a)];", lambda a: 1 if a < 8 else None),
+        ("logic [3:0] t[1:3] = '{7, 8, 9}; assign y = t[a];", {1: 7, 2: 8, 3: 9}.get),
+        ("localparam int T[3] = '{7, 8, 9}; assign y = T[a];", {0: 7, 1: 8, 2: 9}.get),
+        ("assign y = 12 / a;", lambda a: 12 // a if a else None),
+        ("always_comb case (a) 1: y = 2; 3: y = 2; default: y = 'x; endcase", {1: 2, 3: 2}.get),
+        ("always_comb if (a) begin if (a[0]) y = 'x; else y = 1; end else y = 1;",
+         lambda a: None if a & 1 else 1),
+        ("always_comb unique case (a) 0: y = 5; 1: y = 6; endcase", {0: 5, 1: 6}.get),
+        ("always @* unique case (a) 0: y = 5; 1: y = 6; endcase", {0: 5, 1: 6}.get),
+        ("always_comb begin y = 9; unique case (1'b1) a[0]: y = 9; a[1]: y = 2; a[2]: y = 4;"
+         "endcase end", lambda a: 9 if a & 1 else 2 if a & 2 else 4 if a & 4 else 9),
+        ("always_comb priority casez (a) 4'b1???: y = 1; 4'b??1?: y = 2; default: y = 3; endcase",
+         lambda a: 1 if a & 8 else 2 if a & 2 else 3),
+        ("always_comb case (a) 4'b000x: y = 1; default: y = 2; endcase", lambda a: 2),
+        ("always_comb case (a[0]) 0: y = 1; 1: y = 2; endcase", lambda a: 1 + a % 2),
+        ("always @* if (a < 8) y = 1; else if (a[3]) y = 2;", lambda a: 1 + a // 8),
+        ("logic [3:0] t; always @* if (a[0]) begin t = a; y = t; end else y = 0;",
+         lambda a: a * (a & 1)),
+        ("always_comb begin y = 0; y[a] = 1; end", lambda a: 1 << a & 15),
+        ("assign y = {y[2:0], a[0]};", lambda a: 15 * (a & 1)),
+        ("assign y = a === 'x;", lambda a: 0),
+        ("logic [3:0] k = 6; assign y = k <= a;", lambda a: int(a >= 6)),
+        ("logic [3:0] t[16]; initial for (int i = 0; i < 16; i++) t[i] = ~i; assign y = t[a];",
+         lambda a: 15 - a),
+    ],
+)  # fmt: skip
+def test_x_is_free_exactly_where_it_occurs(read, body, expected):
+    assert table(read(body)) == [expected(a) for a in range(16)]
+
+
+def test_operators_agree_with_icarus(read, tmp_path):
+    needs("iverilog")
+    binary = "+ - * / % & | ^ ~^ << >> >>> < <= > >= == != && || **".split()  # noqa: SIM905
+    left, right = ("a[3:0]", "$signed(a[3:0])"), ("a[6:4]", "$signed(a[6:4])")
+    terms = [f"{p} {op} {q}" for op in binary for p in left for q in right]
+    terms += [f"{op}{p}" for op in ("-", "~", "!", "&", "|", "^", "~^") for p in left]
+    terms += [f"a[{q} {way} 3]" for q in right for way in ("+:", "-:")]
+    width = 6 * len(terms)
+    body = "".join(f"assign y[{6 * n} +: 6] = {term};\n" for n, term in enumerate(terms))
+    header = f"input clk, resetn, input [6:0] a, output [{width - 1}:0] y"
+    design = read(body, header, SMALL | {"a": Port("input", 7), "y": Port("output", width)})
+    (tmp_path / "tb.sv").write_text(
+        f"module tb; reg [6:0] a; wire [{width - 1}:0] y; mine m(.a(a), .y(y));"
+        'initial for (int n = 0; n < 128; n++) begin a = n; #1 $display("%b", y); end endmodule'
+    )
+    _, log = process.run(["sh", "-c", "iverilog -g2012 tb.sv mine.sv && vvp a.out"], tmp_path, 60)
+    ones = 2 ** len(design.netlist.inputs[X]) - 1
+    low, high = (run(design, [{"a": a, X: x} for a in range(128)]) for x in (0, ones))
+    for a, line in enumerate(log.splitlines()[-128:]):
+        ours = ["x" if (low[a] ^ high[a]) >> n & 1 else str(low[a] >> n & 1) for n in range(width)]
+        for n, term in enumerate(terms):
+            assert "".join(ours[6 * n : 6 * n + 6]) == line[::-1][6 * n : 6 * n + 6], (term, a)
+
+
+@pytest.mark.parametrize("write", ["r <= a;", "r <= r;", "if (0) r <= a;"])
+def test_a_register_loses_its_initial_value(read, write):
+    design = read(f"logic [3:0] r = 5; always @(posedge clk) {write} assign y = r;")
+    assert run(design, [{}], {"r": 9}) == [9]
+
+
+@pytest.mark.parametrize("attribute", ["", '(* ram_style = "block" *)'])
+def test_a_memory_loses_its_contents_and_ignores_stray_writes(read, attribute):
+    design = read(f"""
+        {attribute} logic [3:0] m[1:3]; initial m[2] = 1;
+        always @(posedge clk) m[a] <= #1 a; assign y = m[2];""")
+    assert sorted(design.netlist.registers) == ["m[2]"]
+    assert run(design, [{"a": a} for a in (6, 10, 0, 2, 0)], {"m[2]": 7}) == [7, 7, 7, 7, 2]
+
+
+def test_an_asynchronous_reset_acts_at_once(read):
+    design = read("always @(posedge clk, negedge resetn) if (!resetn) y <= 5; else y <= a;")
+    assert run(design, [{"resetn": 0}, {"a": 1}, {"a": 2}, {"resetn": 0}, {}]) == [5, 5, 1, 5, 5]
+    assert "asynchronous" in design.notes[0]
+
+
+def test_assertions_are_dropped_with_a_note(read):
+    design = read("""
+        assign y = a; always @(posedge clk) begin assume (a == 0); $display("%d", a); end
+        assume property (@(posedge clk) a |-> ##[1:3] $past(y));
+        // synthesis translate_off
+        initial forever #5 $finish;
+        // synthesis translate_on""")
+    assert table(design) == list(range(16)) and "assumptions" in design.notes[0]
+    assert ice40.area(ice40.synthesise(design.synthesisable, "read_rtlil")).luts == 0
+
+
+def test_ports_are_matched(read):
+    header = "input i_Clock, input RST_NI, input [0:3] a_i, output [3:0] q, output debug"
+    design = read("assign q = {a_i[0], 3'b0};", header, ports={"y": "q"})
+    assert design.names == {"clk": "i_Clock", "resetn": "RST_NI", "a": "a_i", "y": "q"}
+    assert table(design) == [a & 8 for a in range(16)] and "debug" in design.notes[0]
+    assert "a_i" in design.netlist.wires and pickle.loads(pickle.dumps(design)) == design
+
+
+def test_an_active_high_reset_must_be_declared(read):
+    header = PORTS.replace("resetn", "rst")
+    with pytest.raises(Refused, match="active high"):
+        read("assign y = rst;", header)
+    design = read("assign y = rst;", header, ports={"resetn": "~rst"})
+    assert run(design, [{"resetn": 0}, {"resetn": 1}]) == [1, 0]
+
+
+@pytest.mark.parametrize(
+    ("body", "message"),
+    [
+        ("assign y = a", r"mine\.sv:2:13: expected ';'"),
+        ("wire [3:0] p = y + 1; assign y = p & a;", r"mine\.sv:2.*loop: [py] depends on [py]"),
+        ("always_comb y = y + a;", "combinational loop"),
+        ("always @* if (a[0]) y = a;", r"mine\.sv:\d+:\d+: y is a latch"),
+        ("always_comb case (a) 1: y = 2; endcase", "y is a latch"),
+        ("always_latch if (clk) y = a;", "latch"),
+        ("always @(negedge clk) y <= a;", r"mine\.sv:2.*y is clocked by the falling edge"),
+        ("always @(posedge a[0]) y <= a;", "second clock"),
+        ("wire g = clk & a[0]; always @(posedge g) y <= a;", "gated clock"),
+        ("assign y = clk;", "used as data"),
+        ("always @(posedge clk, posedge a[0]) if (a[0]) y <= 0; else y <= a;", "depends on a"),
+        ("wire [3:0] w = a; assign w = 1; assign y = w;", "w has more than one driver"),
+        ("always @(posedge clk) y <= a; always @(posedge clk) y <= 1;", "driver"),
+        ("assign y = a[0] ? a : 'z;", "tri-state"),
+        ("missing m(a, y);", "unknown module 'missing'"),
+        ("box b(a, y); endmodule (* blackbox *) module box(input [3:0] a, output [3:0] y);",
+         "black box"),
+        ('`include "gone.svh"', r"mine\.sv:2.*gone\.svh"),
+        ('logic [3:0] t[16]; initial $readmemh("gone.hex", t); assign y = t[a];', "gone.hex"),
+        ("logic [3:0] m[2**24]; always @(posedge clk) m[a] <= a; assign y = m[a];", "too large"),
+        ("wire [4095:0] w = {1024{a}}; assign y = ^(w * w);", "too large"),
+        (f"endmodule module other({PORTS});", "mine or other"),
+    ],
+)  # fmt: skip
+def test_refusals(read, body, message):
+    with pytest.raises(Refused, match=message):
+        read(body)
+
+
+@pytest.mark.parametrize(
+    ("header", "message"),
+    [
+        (PORTS + ", input enable", "extra input port, enable"),
+        (PORTS + ", inout pad", "extra inout port, pad"),
+        (PORTS.replace("[3:0] a", "[4:0] a"), "width of 5, not 4"),
+        (PORTS.replace("output logic", "input"), "y of mine is an input"),
+        (PORTS.replace(" a,", " b,"), "--port a=NAME"),
+    ],
+)
+def test_misshapen_ports_are_refused(read, header, message):
+    with pytest.raises(Refused, match=message):
+        read("", header)
+
+
+@pytest.mark.parametrize(
+    ("content", "message"),
+    [(b" \n", "empty"), (b"\x7fELF\0\0", "binary"), (None, "read"), (b"// hello", "module")],
+)
+def test_unusable_files_are_refused(tmp_path, content, message):
+    if content is not None:
+        (tmp_path / "mine.sv").write_bytes(content)
+    with pytest.raises(Refused, match=message):
+        read_design(Sources([tmp_path / "mine.sv"]), SMALL, 60)
+
+
+def test_a_project_of_several_files(tmp_path):
+    files = {
+        "tb.sv": "module tb; logic clk; mine dut(.clk); always #5 clk = !clk; endmodule",
+        "top.sv": f"""import p::*;
+            `include "near.svh"
+            module mine({PORTS}); part u(.*); endmodule""",
+        "part.sv": f"""module part({PORTS});
+            p::pair r; logic [3:0] t[2]; initial $readmemh("my table.hex", t);
+            always_ff @(posedge clk) r <= a; assign y = r + t[1] + `NEAR + `FAR + `GIVEN;
+            endmodule""",
+        "p.sv": "package p; typedef struct packed { logic [1:0] hi, lo; } pair; endpackage",
+        "near.svh": '`define NEAR 1\n`include "far.svh"',
+        "in c;lude/far.svh": "`define FAR 2",
+        "my table.hex": "0 4",
+    }
+    (tmp_path / "in c;lude").mkdir()
+    for name, text in files.items():
+        (tmp_path / name).write_text(text)
+    before = sorted(tmp_path.rglob("*"))
+    paths = [tmp_path / name for name in files if name.endswith(".sv")]
+    design = read_design(Sources(paths, None, [tmp_path / "in c;lude"], ["GIVEN=4 + 4"]), SMALL, 60)
+    assert design.top == "mine" and all(name[:3] == "u.r" for name in design.netlist.registers)
+    assert run(design, [{}]) == [15] and sorted(tmp_path.rglob("*")) == before
+
+
+def test_old_verilog_may_use_new_keywords(read):
+    header = PORTS.replace(" logic", "")
+    assert table(read("wire [3:0] bit = a; assign y = bit;", header, name="old.v"))[3] == 3
+
+
+def test_names_and_encodings_make_no_difference(tmp_path, monkeypatch):
+    text = f"// café\nmodule \\m;x ({PORTS});\nalways @(posedge clk) y <= y + a;\nendmodule\n"
+    monkeypatch.setattr(sys, "stdin", io.TextIOWrapper(io.BytesIO(text.encode())))
+    expected = read_design(Sources([Path("-")]), SMALL, 60).netlist
+    names = ["a b.sv", "-x; write_json oops\n'\".sv", "$(touch oops).sv"]
+    for name, encoding in zip(names, ["utf-8-sig", "utf-16", "latin-1"], strict=True):
+        (tmp_path / name).write_text(text, encoding, newline="\r\n")
+        assert read_design(Sources([tmp_path / name]), SMALL, 60).netlist == expected
+
+
+def test_amaranth_memories_and_assertions():
+    m, resetn = Module(), Signal(name="resetn")
+    a, y = Signal(4, name="a"), Signal(4, name="y")
+    m.domains.sync = sync = ClockDomain(reset_less=True)
+    m.submodules.ram = ram = Memory(shape=4, depth=2, init=[1, 1])
+    m.submodules.rom = rom = Memory(shape=4, depth=16, init=range(15, -1, -1))
+    write, look_up = ram.write_port(), rom.read_port(domain="comb")
+    port = ram.read_port(transparent_for=[write])
+    m.d.comb += [write.addr.eq(a[0]), write.data.eq(a), write.en.eq(a[1]), port.addr.eq(a[2])]
+    m.d.comb += [look_up.addr.eq(port.data), y.eq(look_up.data), Assert(a == 0)]
+    text = rtlil.convert(m, ports=[sync.clk, resetn, a, y])
+    design = read_rtlil(text, SMALL, {}, 60)
+    inputs, words, expected = random.Random(0).choices(range(16), k=60), [0, 0], [15]
+    for value in inputs:
+        if value & 2:
+            words[value & 1] = value
+        expected.append(15 - words[value >> 2 & 1])
+    assert run(design, [{"a": value} for value in inputs]) == expected[:-1] and design.notes
+
+
+def test_our_own_export_is_read(tmp_path):
+    lightsout("export", "-o", "core.v", cwd=tmp_path)
+    design = read_design(Sources([tmp_path / "core.v"]), SOLVER, 60)
+    assert design.top == "lights_out" and X not in design.netlist.inputs
+
+
+def test_a_sample_keeps_its_names_and_area():
+    design = read_design(Sources([public("rtl/d05.sv")]), SOLVER, 60)
+    assert set(design.netlist.registers) == {"count", "cur", "prev", "rows", "state"}
+    assert 30 <= ice40.area(ice40.synthesise(design.synthesisable, "read_rtlil")).flip_flops <= 40
