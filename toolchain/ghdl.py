@@ -15,7 +15,9 @@ from pathlib import Path
 from lightsout.toolchain import process
 from lightsout.toolchain.errors import Refused
 from lightsout.toolchain.ghdl_dump import read_dump
+from lightsout.toolchain.ghdl_repairs import refuse_latches, repair
 from lightsout.toolchain.ghdl_verilog import Origin, write_verilog
+from lightsout.toolchain.sources import MAX_BYTES, shown
 
 REMEDY = "VHDL is read by GHDL; install it with `apt install ghdl` or `brew install ghdl`"
 
@@ -43,32 +45,37 @@ def to_verilog(files: Sequence[Path], top: str | None, seconds: float) -> Transl
     program = process.find("ghdl", REMEDY)
     texts = [read_text(file) for file in files]
     code = "\n".join(map(code_of, texts)).lower()
-    names = {copy_name(number): str(file) for number, file in enumerate(files)}
-    failures = []
-    with tempfile.TemporaryDirectory(prefix="lightsout-") as name:
-        folder = Path(name)
+    names = {copy_name(number): shown(file) for number, file in enumerate(files)}
+    entities = _candidates(code, top)
+    with tempfile.TemporaryDirectory(prefix="lightsout-") as folder:
         for copy, text in zip(names, texts, strict=True):
-            (folder / copy).write_text(text, encoding="latin-1")
-        entities = _candidates(code, top)
-        # With no clear top, a syntax error is the likelier cause, so GHDL speaks first.
-        task = [*_SYNTHESIS, *names, "-e", *entities] if len(entities) == 1 else list(names)
-        for standard in _STANDARDS:
-            options = (standard, *_LENIENT, *_library(code))
-            argv = [program, "--synth" if len(entities) == 1 else "-i", *options, *task]
-            status, log = process.run(argv, folder, max(deadline - time.monotonic(), 0.01))
-            if status == 0:
-                break
-            failures.append(log)
-        else:
-            raise Refused(_renamed(_cause(max(failures, key=_progress)), names))
-    if len(entities) != 1:
-        raise Refused(_no_top(code, top, entities))
-    try:
-        _refuse_unbound(log)
-        circuit = read_dump(log)
-        verilog, origins = write_verilog(circuit)
-    except Refused as refusal:
-        raise Refused(_renamed(str(refusal), names)) from None
+            Path(folder, copy).write_text(text, encoding="latin-1")
+
+        def run(command: str, *arguments: str) -> tuple[tuple[str, ...], str]:
+            """The options of the first standard that GHDL accepts, and what it printed."""
+            failures = []
+            for standard in _STANDARDS:
+                options = (standard, *_LENIENT, *_library(code))
+                argv, left = [program, command, *options, *arguments], deadline - time.monotonic()
+                status, log = process.run(argv, Path(folder), max(left, 0.01))
+                if status == 0:
+                    return options, log
+                failures.append(log)
+            raise Refused(_cause(max(failures, key=_progress)))
+
+        try:
+            if len(entities) != 1:
+                run("-i", *names)  # a syntax error is the likelier cause
+                raise Refused(_no_top(code, top, entities))
+            task = (*_SYNTHESIS, *names, "-e", *entities)
+            options, log = run("--synth", *task)
+            _refuse_unbound(log)
+            circuit = read_dump(log)
+            refuse_latches(circuit, lambda: read_dump(run("--synth", "-di", *task)[1]))
+            repair(circuit, dict(zip(names, texts, strict=True)))
+            verilog, origins = write_verilog(circuit)
+        except Refused as refusal:
+            raise Refused(_renamed(str(refusal), names)) from None
     return Translation(verilog, circuit.name, options, origins)
 
 
@@ -80,17 +87,21 @@ def copy_name(number: int) -> str:
 def read_text(file: Path) -> str:
     """A source file in Latin-1's characters, with plain line ends and no byte-order mark."""
     try:
-        data = file.read_bytes().removeprefix(codecs.BOM_UTF8)
+        with Path(file).open("rb") as stream:
+            data = stream.read(MAX_BYTES + 1).removeprefix(codecs.BOM_UTF8)
     except OSError as error:
-        raise Refused(f"{file}: {error.strerror}") from None
-    if b"\0" in data:
-        raise Refused(f"{file}: this is a binary file, not VHDL")
-    if not data.strip():
-        raise Refused(f"{file}: the file is empty")
+        raise Refused(f"{shown(file)} cannot be read: {error.strerror}") from None
+    if len(data) > MAX_BYTES:
+        raise Refused(f"{shown(file)} is too large: the limit is {MAX_BYTES:,} bytes of source")
     try:
-        text = data.decode()
+        wide = data.startswith((codecs.BOM_UTF16_LE, codecs.BOM_UTF16_BE))
+        text = data.decode("utf-16" if wide else "utf-8")
     except UnicodeDecodeError:
         text = data.decode("latin-1")
+    if re.search(r"[\x00-\x08\x0e-\x19]", text):
+        raise Refused(f"{shown(file)} is a binary file, not VHDL")
+    if not text.strip():
+        raise Refused(f"{shown(file)} is empty")
     return re.sub(r"[^\x00-\x7f\xa0-\xff]", "?", re.sub(r"\r\n?", "\n", text))
 
 
@@ -150,7 +161,9 @@ def _progress(log: str) -> tuple[bool, int]:
 
 def _cause(log: str) -> str:
     for found in _errors(log):
-        cause = re.sub(r"latch infer+ed for net (\S+).*", r"a latch holds \1", found[5])
+        cause = re.sub(
+            r'latch infer+ed for net "(?:n\d+\.)?(\S+).*', r'a latch holds "\1', found[5]
+        )
         if cause != found[5]:
             cause += ", which is not assigned on every path"
         elif cause.startswith("unhandled"):

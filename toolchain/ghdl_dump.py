@@ -43,6 +43,9 @@ class Circuit:
     outputs: dict[str, Net]
     cells: list[Cell]
 
+    def drivers(self) -> dict[Net, Cell]:
+        return {net: cell for cell in self.cells for net in cell.outputs}
+
 
 @dataclass
 class _Module:
@@ -116,7 +119,11 @@ def _flatten(modules: dict[str, _Module], module: _Module, path: str, tag: str) 
         return [Net(tag + net.key, net.width) for net in nets]
 
     for number, cell in enumerate(module.cells[1:]):
-        name, inputs, outputs = path + cell.name, tagged(cell.inputs, tag), tagged(cell.outputs, tag)
+        name, inputs, outputs = (
+            path + cell.name,
+            tagged(cell.inputs, tag),
+            tagged(cell.outputs, tag),
+        )
         if cell.kind not in modules:
             yield replace(cell, name=name, inputs=inputs, outputs=outputs)
             continue

@@ -64,8 +64,8 @@ _FORMS = {
 
 
 def wire(net: Net) -> str:
-    """A net in Verilog. The `$` keeps it out of waveforms."""
-    return f"n${net.key}" if net.width else "1'b0"
+    """A net in Verilog. The `$` keeps it out of waveforms and messages."""
+    return f"\\n.${net.key} " if net.width else "1'b0"
 
 
 def part(text: str, offset: int, width: int) -> str:
