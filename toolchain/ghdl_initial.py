@@ -51,7 +51,8 @@ def with_initial_values(
                 if known[origin.offset + bit] == "-":
                     known[origin.offset + bit] = str(value >> bit & 1)
     codes = [code_of(text).lower() for text in texts]
-    rewritten, changed = [], []
+    rewritten: list[str] = []
+    changed: list[str] = []
     for number, (text, code) in enumerate(zip(texts, codes, strict=True)):
         for found in reversed(list(_DECLARATION.finditer(code))):
             values = {}
@@ -89,7 +90,9 @@ def _redeclared(text: str, found: re.Match[str], values: Mapping[str, str], type
                 bits=values[name],
                 statements=statements,
             )
-        new += f"{found[1]} {name} : {indication}{f' := {function}' if name in values else initial};"
+        new += (
+            f"{found[1]} {name} : {indication}{f' := {function}' if name in values else initial};"
+        )
     return new + "\n" * found[0].count("\n")
 
 
