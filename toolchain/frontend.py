@@ -16,7 +16,7 @@ from lightsout.toolchain import dormant, slang, yosys
 from lightsout.toolchain.draft import COMPLETE, Draft, check_storage
 from lightsout.toolchain.errors import Refused, ToolError
 from lightsout.toolchain.netlist import Netlist
-from lightsout.toolchain.operators import Operators
+from lightsout.toolchain.operators import MAX_GATES, Operators, too_many_gates
 from lightsout.toolchain.ports import CLOCK, Port, match
 from lightsout.toolchain.sources import Copies, Sources, copy_files, copy_text
 from lightsout.toolchain.untangle import untangle
@@ -71,7 +71,7 @@ def read_rtlil(
     rtlil: str, interface: Mapping[str, Port], ports: Mapping[str, str], seconds: float
 ) -> Design:
     """Read a design that is already elaborated, such as Amaranth's."""
-    _check_memories(rtlil)
+    _check_size(rtlil)
     design = _lower(*_cells(rtlil, time.monotonic() + seconds), interface, ports, [])
     if re.search(r"^\s*cell \$(check|assert|assume)\b", rtlil, re.M):
         design.notes.append(_ASSERTIONS)
@@ -95,7 +95,7 @@ def _read(
             raise
         compact = slang.elaborate(copies, top, deadline, memories=False)
     exact = compact
-    if _check_memories(compact):
+    if _check_size(compact):
         exact = slang.elaborate(copies, top, deadline, memories=False)
     try:
         name, module = _cells(exact, deadline)
@@ -111,13 +111,17 @@ def _read(
     return replace(design, synthesisable=_without_checks(compact), copies=copies)
 
 
-def _check_memories(rtlil: str) -> bool:
-    """Refuse memories that are too large to expand, and say whether there are any."""
+def _check_size(rtlil: str) -> bool:
+    """Refuse a design that is too large to expand, and say whether it has memories."""
+    if max(map(int, re.findall(r"^ *wire width (\d+)", rtlil, re.M)), default=0) > MAX_GATES:
+        raise too_many_gates()
+    flip_flop = r"^ *cell \$\w*dff.*\n(?: *parameter .*\n)*? *parameter \\WIDTH (\d+)"
+    widths = re.findall(flip_flop, rtlil, re.M)
     bits = 0
     for options in re.findall(r"^\s*memory ((?:\w+ -?\d+ )*)", rtlil, re.M):
         sizes = dict(re.findall(r"(\w+) (-?\d+)", options))
         bits += int(sizes.get("width", 1)) * int(sizes.get("size", 0))
-    check_storage(bits)
+    check_storage(bits + sum(map(int, widths)))
     return bits > 0
 
 

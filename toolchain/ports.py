@@ -29,7 +29,8 @@ def match(
     top: str, found: Mapping[str, Port], interface: Mapping[str, Port], chosen: Mapping[str, str]
 ) -> Match:
     """Find each port of `interface` among `found`. `chosen` names some, as `NAME` or `~NAME`."""
-    names, inverted = {}, set()
+    names: dict[str, str] = {}
+    inverted = set()
     for ours, choice in chosen.items():
         if ours not in interface:
             raise Refused(f"--port: {shown(ours)} is not one of {', '.join(interface)}")

@@ -74,7 +74,7 @@ def _text(design: Design, trace: Trace, needed: dict[str, int]) -> str:
     ]
     others = [item for item in trace.power_up.items() if item[0] not in needed]
     source = resources.files(__package__).joinpath("verilog_testbench.sv.j2").read_text("utf-8")
-    template = jinja2.Template(
+    template: jinja2.Template = jinja2.Template(
         source, trim_blocks=True, keep_trailing_newline=True, undefined=jinja2.StrictUndefined
     )
     return template.render(

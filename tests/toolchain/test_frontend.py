@@ -185,6 +185,7 @@ def test_an_active_high_reset_must_be_declared(read):
         ('`include "gone.svh"', r"mine\.sv:2.*gone\.svh"),
         ('logic [3:0] t[16]; initial $readmemh("gone.hex", t); assign y = t[a];', "gone.hex"),
         ("logic [3:0] m[2**24]; always @(posedge clk) m[a] <= a; assign y = m[a];", "too large"),
+        ("logic [39999:0] r; always @(posedge clk) r <= {r, a}; assign y = ^r;", "40,000 bits"),
         ("wire [4095:0] w = {1024{a}}; assign y = ^(w * w);", "too large"),
         (f"endmodule module other({PORTS});", "mine or other"),
     ],
