@@ -7,13 +7,13 @@ from amaranth.hdl import ClockDomain, Fragment, Signal, Value
 from amaranth.lib import wiring
 
 
-def to_rtlil(component: wiring.Component, name: str) -> str:
-    """The component as a top module. Amaranth's own resets are always active high."""
-    sync, resetn = ClockDomain("sync"), Signal(name="resetn")
+def to_rtlil(component: wiring.Component, name: str, resetn: bool = True) -> str:
+    """The component as a top module. Without `resetn`, its `sync` domain is never reset."""
+    sync, pin = ClockDomain("sync"), Signal(name="resetn" if resetn else "never_reset", init=1)
     fragment = Fragment.get(component, platform=None)
     fragment.add_domains(sync)
-    fragment.add_statements("comb", sync.rst.eq(~resetn))
+    fragment.add_statements("comb", sync.rst.eq(~pin))  # Amaranth's resets are active high
     ports = [Value.cast(port) for _, _, port in component.signature.flatten(component)]
-    text = rtlil.convert(fragment, name, ports=[sync.clk, resetn, *ports], emit_src=False)
+    text = rtlil.convert(fragment, name, ports=[sync.clk, *[pin] * resetn, *ports], emit_src=False)
     # Amaranth numbers ports from 0, which Yosys takes for "no number", and so puts the clock last.
     return re.sub(r"(?m)^( *wire .*(?:in|out)put )(\d+)", lambda m: f"{m[1]}{int(m[2]) + 1}", text)

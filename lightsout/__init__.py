@@ -1,3 +1,20 @@
 """Puzzle-solving hardware in Amaranth, with machine-checked proofs."""
 
-__all__: list[str] = []
+import importlib
+from typing import TYPE_CHECKING, Any
+
+if TYPE_CHECKING:
+    from lightsout.checking.report import Report
+    from lightsout.checking.run import check
+    from lightsout.toolchain.errors import Refused
+
+__all__ = ["Refused", "Report", "check"]
+
+# Each is imported when it is first used, as Amaranth and NumPy are slow to load.
+_HOMES = {"Refused": "toolchain.errors", "Report": "checking.report", "check": "checking.run"}
+
+
+def __getattr__(name: str) -> Any:
+    if name in _HOMES:
+        return getattr(importlib.import_module(f"{__name__}.{_HOMES[name]}"), name)
+    raise AttributeError(f"module {__name__!r} has no attribute {name!r}")

@@ -14,6 +14,7 @@ __all__ = ["main"]
 
 _COMMANDS = {
     "prove": "run the proofs and write the dashboard",
+    "check": "prove or refute your own solver",
     "sim": "run boards through the core and show its answers",
     "export": "write the core as Verilog",
     "mutate": "plant faults in the core and see the proofs catch them",

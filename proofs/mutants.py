@@ -8,8 +8,10 @@ from enum import StrEnum
 from pathlib import Path
 
 from lightsout.proofs import answer
+from lightsout.proofs.checker import verdict
 from lightsout.proofs.engines import claims
 from lightsout.proofs.engines.results import Status
+from lightsout.proofs.engines.watched import Watched
 from lightsout.toolchain import workers
 from lightsout.toolchain.errors import OutOfTime, ToolError
 from lightsout.toolchain.mutation import Fault
@@ -20,7 +22,7 @@ _BATCH = 20  # mutants for each process
 
 
 class Fate(StrEnum):
-    CAUGHT = "caught"  # a theorem fails, and a trace breaks a rule at the ports on replay
+    CAUGHT = "caught"  # a proof fails, and a trace breaks a rule at the ports on replay
     HARMLESS = "harmless"  # the mutant is proven to be a correct solver too
     UNEXPLAINED = "unexplained"
 
@@ -34,7 +36,7 @@ class Verdict:
 
 
 def judge(core: Netlist, fault: Fault, seconds: float) -> Verdict:
-    """Put one mutant through the theorems of `answer.py`."""
+    """Put one mutant through the theorems of `answer.py`, and then the checker."""
     mutant, name = fault.plant(core), fault.describe(core)
     doubts = []
     with tempfile.TemporaryDirectory(prefix="lightsout-") as folder:
@@ -48,9 +50,16 @@ def judge(core: Netlist, fault: Fault, seconds: float) -> Verdict:
                 return Verdict(name, Fate.CAUGHT, f"{result.name} fails", result.trace.rule)
             if result.status is not Status.PROVEN:
                 doubts.append(f"{result.name} is {result.status}, with no trace at the ports")
-    if doubts:
-        return Verdict(name, Fate.UNEXPLAINED, "; ".join(doubts))
-    return Verdict(name, Fate.HARMLESS, "every theorem still holds")
+    # The checker settles what is left, and gives a second opinion on what z3 has proven.
+    outcome = verdict.decide_here(Watched(mutant, answer.PUZZLE), seconds)
+    if doubts and outcome.counterexample:
+        return Verdict(
+            name, Fate.CAUGHT, "the checker refutes it", outcome.counterexample.trace.rule
+        )
+    reason = "; ".join(
+        [*(doubts or ["every theorem holds"]), f"the checker says {outcome.verdict}"]
+    )
+    return Verdict(name, Fate.HARMLESS if outcome.verdict == "proven" else Fate.UNEXPLAINED, reason)
 
 
 def judge_all(core: Netlist, faults: Sequence[Fault], seconds: float) -> Iterator[Verdict]:

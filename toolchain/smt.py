@@ -16,26 +16,24 @@ def satisfy(goal: Wire, query: Path, seconds: float) -> set[int] | None:
     The question is left in the file `query`, for `z3 FILE` to answer again.
     """
     netlist = goal.builder.netlist
-    lines = [
-        "(set-logic QF_FD)",
-        "(define-const n0 Bool false)",
-        "(define-const n1 Bool true)",
-    ]
+    declarations, bindings = ["(set-logic QF_FD)"], ["(assert (let ((n0 false) (n1 true))"]
     for net in sorted(netlist.cone([goal.net]) - {0, 1}):
         op, operands = netlist.gates[net]
         if op:
+            # Not `define-fun`, which z3 would expand and print as part of the model.
             term = " ".join([_OPERATORS[op], *(f"n{operand}" for operand in operands)])
-            lines.append(f"(define-const n{net} Bool ({term}))")
+            bindings.append(f"(let ((n{net} ({term})))")
         else:
-            lines.append(f"(declare-const n{net} Bool)")
-    query.write_text("\n".join([*lines, f"(assert n{goal.net})", "(check-sat)", ""]))
+            declarations.append(f"(declare-const n{net} Bool)")
+    end = f"n{goal.net}{')' * (len(bindings) + 1)}\n(check-sat)\n"
+    query.write_text("\n".join([*declarations, *bindings, end]))
 
     code, output = process.run([process.find("z3"), "-model", query.name], query.parent, seconds)
     answer = output.partition("\n")[0].strip()
     if code == 0 and output.strip() == "unsat":
         return None
     if code == 0 and answer == "sat":
-        return {int(net) for net in re.findall(r"n(\d+) \(\) Bool\s+true", output)} - {1}
+        return {int(net) for net in re.findall(r"n(\d+) \(\) Bool\s+true", output)}
     if answer == "unknown":
         raise OutOfTime("z3 gave up")
     raise ToolError(f"z3 gave no answer (exit code {code}): {answer or 'no output'}", output)

@@ -12,7 +12,7 @@ COLUMNS = ["logic cells", "LUT4", "flip-flops", "block RAMs", "MHz"]
 METHOD = "synth_ice40, then nextpnr for an HX8K in ct256; median of five seeds."
 
 
-def figures(source: str, read: str = "read_verilog") -> list[str | int | float]:
+def figures(source: str, read: str = "read_verilog") -> list[object]:
     """The values for `COLUMNS`."""
     cells = ice40.synthesise(source, read)
     area, routed = ice40.area(cells), ice40.route(cells)

@@ -28,7 +28,7 @@ def timing_diagram(trace: Trace) -> str:
             wave += "." if symbol == previous and symbol in "01x" else symbol
             previous = symbol
         lanes.append({"name": name, "wave": wave, "data": labels})
-    head = {"tock": len(trace.cycles) - len(cycles)}
+    head = {"tock": " ".join(map(str, range(len(trace.cycles))[-_MOST_CYCLES:]))}
     config = {"hscale": 1 + trace.puzzle.cols // 7}
     svg: str = yowasp_wavedrom.render({"signal": lanes, "head": head, "config": config})
     # Five digits fit in a cycle only in smaller type, and a dark page must not show through.

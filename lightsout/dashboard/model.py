@@ -9,7 +9,11 @@ from lightsout import store
 from lightsout.proofs import catalogue
 from lightsout.proofs.engines.results import Job, Property, Result, Status
 
-BENCHMARKS = {"core": "Area and clock rate"}
+BENCHMARKS = {
+    "core": "Area and clock rate",
+    "check": "The checker",
+    "soundness": "The checker on mutants",
+}
 """The modules in `lightsout/benchmarks`, and their titles."""
 
 NOT_RUN, OUT_OF_DATE = "not run", "out of date"

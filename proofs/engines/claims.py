@@ -90,6 +90,6 @@ def settle(theorem: Theorem, core: Netlist, folder: Path, seconds: float) -> Res
 
 def _at_the_ports(run: Run, ones: set[int]) -> Trace:
     """A lemma can fail inside the core. Look for a run on which the monitor sees the harm."""
-    watched = Watched(run.core, run.puzzle)
+    watched = Watched(run.netlist, run.puzzle)
     trace = watched.replay(run.stimulus(ones))
     return trace if trace.rule else fuzz.quick(watched) or trace

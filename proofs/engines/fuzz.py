@@ -25,9 +25,7 @@ class Tally:
 def run(watched: Watched, cycles: int, seed: int, tally: Tally | None = None) -> Trace | None:
     """Make 64 runs from power-up, and return the one that breaks a rule soonest."""
     tally = tally or Tally()
-    rng = np.random.default_rng([seed, 1])
-    state = {name: _random(rng, len(word)) for name, word in watched.solver.registers.items()}
-    watched.simulator.power_up(state)
+    watched.simulator.power_up(state := _power_up(watched, seed))
     for number, inputs in enumerate(_inputs(watched, cycles, seed)):
         outputs = watched.simulator.run(inputs, len(inputs["valid"]))
         tally.cycles += LANES * len(inputs["valid"])
@@ -52,6 +50,25 @@ def quick(watched: Watched, tally: Tally | None = None) -> Trace | None:
         if trace := run(watched, cycles, seed, tally):
             return trace
     return None
+
+
+def reaches(watched: Watched, latency: int) -> bool:
+    """Whether some random run has a `done` in this cycle."""
+    for seed in range(8):
+        watched.simulator.power_up(_power_up(watched, seed))
+        for inputs in _inputs(watched, 4 * _BLOCK, seed):
+            outputs = watched.simulator.run(inputs, _BLOCK)
+            hits = outputs["done"][:, 0] & inputs["resetn"][:, 0]
+            for bit, lanes in enumerate(outputs["waited"].T):
+                hits &= lanes if latency - 1 >> bit & 1 else ~lanes
+            if hits.any():
+                return True
+    return False
+
+
+def _power_up(watched: Watched, seed: int) -> dict[str, Lanes]:
+    rng = np.random.default_rng([seed, 1])
+    return {name: _random(rng, len(word)) for name, word in watched.solver.registers.items()}
 
 
 def _inputs(watched: Watched, cycles: int, seed: int) -> Iterator[dict[str, Lanes]]:

@@ -54,7 +54,7 @@ def grids(trace: Trace, exchange: Exchange) -> dict[str, tuple[Grid, str]]:
     return shown
 
 
-def counterexample(trace: Trace, last_cycles: int = 16) -> str:
+def counterexample(trace: Trace, last_cycles: int = 20) -> str:
     """What went wrong, on which board, and the cycles that led there."""
     end = len(trace.cycles) - 1
     exchanges = trace.exchanges()

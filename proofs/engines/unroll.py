@@ -2,7 +2,7 @@
 
 import functools
 import operator
-from collections.abc import Iterable, Sequence
+from collections.abc import Iterable, Mapping, Sequence
 from dataclasses import dataclass
 
 from lightsout.formal.puzzle import Puzzle
@@ -30,16 +30,19 @@ class Answer:
     key: list[Wire]
 
 
-class Run:
-    """Starts as the contract does: any state at all, and then one cycle of reset."""
+class Unrolling:
+    """Any netlist, from a power-up state that is free except for the registers given."""
 
-    def __init__(self, core: Netlist, puzzle: Puzzle) -> None:
-        self.core, self.puzzle = core, puzzle
-        self.builder = Builder()
-        self._power_up = {name: self.any_bits(len(word)) for name, word in core.registers.items()}
+    def __init__(self, netlist: Netlist, power_up: Mapping[str, int]) -> None:
+        self.netlist, self.builder = netlist, Builder()
+        self._power_up = {
+            name: self.builder.constant(power_up[name], len(word))
+            if name in power_up
+            else self.any_bits(len(word))
+            for name, word in netlist.registers.items()
+        }
         self._state = self._power_up
         self._inputs: list[dict[str, list[Wire]]] = []
-        self.cycle(resetn=0)
 
     @property
     def state(self) -> list[Wire]:
@@ -50,6 +53,35 @@ class Run:
         """New symbols. A claim must hold for all their values."""
         return self.builder.input(f"any{len(self.builder.netlist.inputs)}", count)
 
+    def step(self, inputs: dict[str, list[Wire]]) -> dict[str, list[Wire]]:
+        """One clock cycle. Returns the outputs."""
+        self._inputs.append(inputs)
+        outputs, self._state, _ = self.netlist.step(self._state, inputs, self.builder.false)
+        return outputs
+
+    def stimulus(self, ones: set[int]) -> Stimulus:
+        """The one run that results if exactly the symbols on the nets `ones` are 1."""
+        netlist = self.builder.netlist
+        symbols = {name: [-(net in ones) for net in word] for name, word in netlist.inputs.items()}
+        nets = netlist.step({}, symbols, 0).nets
+
+        def numbers(words: dict[str, list[Wire]]) -> dict[str, int]:
+            return {
+                name: sum((nets[wire.net] & 1) << bit for bit, wire in enumerate(word))
+                for name, word in words.items()
+            }
+
+        return Stimulus(numbers(self._power_up), [numbers(inputs) for inputs in self._inputs])
+
+
+class Run(Unrolling):
+    """A solver that starts as the contract says: in any state at all, with one cycle of reset."""
+
+    def __init__(self, core: Netlist, puzzle: Puzzle) -> None:
+        super().__init__(core, power_up={})
+        self.puzzle = puzzle
+        self.cycle(resetn=0)
+
     def any_grid(self) -> list[Wire]:
         """Any board or key."""
         return self.any_bits(self.puzzle.cells)
@@ -57,14 +89,13 @@ class Run:
     def cycle(self, **given: int | Sequence[Wire]) -> Ports:
         """One clock cycle. `resetn` is 1 unless given. Any other input not given is junk."""
         inputs = {}
-        for name, word in self.core.inputs.items():
+        for name, word in self.netlist.inputs.items():
             value = {"resetn": 1, **given}.get(name)
             if isinstance(value, int):
                 inputs[name] = self.builder.constant(value, len(word))
             else:
                 inputs[name] = self.any_bits(len(word)) if value is None else list(value)[::-1]
-        self._inputs.append(inputs)
-        outputs, self._state, _ = self.core.step(self._state, inputs, self.builder.false)
+        outputs = self.step(inputs)
         key_row = outputs.pop("key_row")[::-1]
         return Ports(**{name: word[0] for name, word in outputs.items()}, key_row=key_row)
 
@@ -83,20 +114,6 @@ class Run:
         """Send a board, and listen to the answer."""
         self.send(board)
         return self.listen()
-
-    def stimulus(self, ones: set[int]) -> Stimulus:
-        """The one run that results if exactly the symbols on the nets `ones` are 1."""
-        netlist = self.builder.netlist
-        symbols = {name: [-(net in ones) for net in word] for name, word in netlist.inputs.items()}
-        nets = netlist.step({}, symbols, 0).nets
-
-        def numbers(words: dict[str, list[Wire]]) -> dict[str, int]:
-            return {
-                name: sum((nets[wire.net] & 1) << bit for bit, wire in enumerate(word))
-                for name, word in words.items()
-            }
-
-        return Stimulus(numbers(self._power_up), [numbers(inputs) for inputs in self._inputs])
 
 
 def every(bits: Iterable[Wire]) -> Wire:

@@ -22,7 +22,7 @@ def monitor_netlist(puzzle: Puzzle) -> Netlist:
 
 
 class Watched:
-    """`netlist` has the solver's ports, and an output `broken` with one bit for each rule."""
+    """`netlist` has the solver's ports, the monitor's `waited`, and a bit a rule in `broken`."""
 
     def __init__(self, solver: Netlist, puzzle: Puzzle) -> None:
         self.solver, self.puzzle = solver, puzzle
@@ -32,7 +32,12 @@ class Watched:
         outputs = builder.place(solver, inputs)
         verdicts = builder.place(monitor_netlist(puzzle), inputs | outputs, MONITOR)
         broken = [verdicts[f"broken_{rule}"][0] for rule in self.rules]
-        self.netlist = builder.finish(outputs | {"broken": broken})
+        waited = builder.netlist.registers.get(f"{MONITOR}handshake.waited", [])
+        self.netlist = builder.finish(outputs | {"broken": broken}).probing({"waited": waited})
+
+    def __getstate__(self) -> dict[str, object]:
+        """A compiled simulator cannot be sent to another process."""
+        return {name: value for name, value in vars(self).items() if name != "simulator"}
 
     @functools.cached_property
     def simulator(self) -> Simulator:
@@ -45,6 +50,7 @@ class Watched:
         power_up = {name: stimulus.power_up.get(name, 0) for name in self.solver.registers}
         cycles = self.simulator.replay(Stimulus(power_up, stimulus.cycles))
         for time, ports in enumerate(cycles):
+            del ports["waited"]
             if broken := ports.pop("broken"):
                 rule = next(rule for bit, rule in enumerate(self.rules) if broken >> bit & 1)
                 return Trace(self.puzzle, power_up, cycles[: time + 1], rule)

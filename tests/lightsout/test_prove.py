@@ -12,6 +12,7 @@ from helpers import ROOT, assert_refused, edited_package, json_lines, lightsout
 from lightsout.dashboard import site
 
 PROVEN = [
+    "checker.every_rule",
     *(f"handshake.{rule}" for rule in ["ready", "done", "deadline", "key_valid", "reset"]),
     *(f"answer.{name}" for name in ["key", "flag_is_sound", "flag_is_complete"]),
     *(f"answer.{lemma}" for lemma in ["timing", "gaps", "restart"]),

@@ -78,6 +78,9 @@ def test_the_sweep_counts_wrong_answers():
 def test_a_mutant_is_caught_only_by_a_trace(core):
     verdict = mutants.judge(core, Fault(core.registers["board"][7], "stuck at 1"), 60)
     assert (verdict.fault, verdict.fate, verdict.rule) == ("board[7] stuck at 1", "caught", "key")
-    assert (
-        mutants.judge(core, Fault(core.registers["board"][7], "stuck at 1"), 1e-6).fate != "caught"
-    )
+
+
+def test_a_mutant_that_times_out_is_not_caught(core):
+    harmless = Fault(core.registers["count"][2], "stuck at 0", reader=-1)  # no gate is changed
+    assert mutants.judge(core, harmless, 1e-6).fate == "unexplained"
+    assert mutants.judge(core, harmless, 60).fate == "harmless"

@@ -1,0 +1,92 @@
+"""Whether the checker ever gives a false verdict on mutants of correct designs."""
+
+import functools
+import json
+import random
+from collections import Counter
+from collections.abc import Iterator, Sequence
+
+from lightsout.benchmarks.table import Table, public_data
+from lightsout.checking.interface import interface
+from lightsout.design.core import LightsOut
+from lightsout.formal.puzzle import Puzzle
+from lightsout.proofs import every_board
+from lightsout.proofs.checker import search
+from lightsout.proofs.engines import fuzz, netlists
+from lightsout.proofs.engines.trace import Trace
+from lightsout.proofs.engines.watched import Watched
+from lightsout.toolchain import frontend, mutation, process, workers, yosys
+from lightsout.toolchain.errors import OutOfTime
+from lightsout.toolchain.mutation import Fault
+from lightsout.toolchain.netlist import Netlist
+
+_MUTANTS = 1200
+_SECONDS = 10  # for each mutant
+_LONG_RUN = 2**16  # cycles, in each of 64 lanes
+_SWEPT = 3  # proven mutants of each design that all boards are run through
+_COLUMNS = ["failed", "proven", "of those, swept", "undecided", "false verdicts"]
+
+
+def measure() -> Table:
+    process.warm(yosys.PROGRAM)
+    designs = {"this core": netlists.elaborated(LightsOut())}
+    truth = public_data() / "rtl" / "truth.json"
+    for entry in json.loads(truth.read_bytes()) if truth.exists() else []:
+        if entry["verdict"] == "proven" and not entry["file"].endswith(".vhd"):
+            sources = frontend.Sources([truth.with_name(entry["file"])])
+            designs[entry["file"]] = frontend.read_design(sources, interface(Puzzle()), 60).netlist
+
+    share = -(-_MUTANTS // len(designs))
+    samples = [random.Random(0).sample(mutation.faults(n), share) for n in designs.values()]
+    tasks = [
+        workers.Task(functools.partial(judge, netlist, sample), 3 * _SECONDS * share)
+        for netlist, sample in zip(designs.values(), samples, strict=True)
+    ]
+    counts = [Counter[str]() for _ in tasks]
+    for number, event in workers.run(tasks):
+        if isinstance(event, str):
+            counts[number][event] += 1
+        else:  # a mutant that got no verdict before its process ended is undecided too
+            decided = sum(counts[number][verdict] for verdict in ("failed", "proven"))
+            counts[number]["undecided"] = share - decided
+    totals = dict(zip(designs, counts, strict=True)) | {"all": sum(counts, Counter())}
+    method = (
+        f"{share} seeded single faults in each design, and {_SECONDS} s for each. Each failure is "
+        f"replayed. Each proof is tried against 64 random runs of {_LONG_RUN:,} cycles, and some "
+        "against all 2^25 boards."
+    )
+    rows = [[name, *(count[column] for column in _COLUMNS)] for name, count in totals.items()]
+    return Table("The checker on mutants", method, ["design", *_COLUMNS], rows)
+
+
+def judge(netlist: Netlist, faults: Sequence[Fault]) -> Iterator[str]:
+    """Yield the columns that each mutant counts in."""
+    to_sweep = _SWEPT
+    for fault in faults:
+        watched = Watched(fault.plant(netlist), Puzzle())
+        # The symbolic search goes first here. Random runs would hide a false proof from the count.
+        try:
+            finding = _first(search.symbolic(watched, watched.rules, _SECONDS / 5))
+            finding = finding or _first(search.prove(watched, _SECONDS))
+        except MemoryError:
+            continue
+        if isinstance(finding, Trace):
+            yield "failed"
+            if Watched(fault.plant(netlist), Puzzle()).replay(finding.stimulus).rule is None:
+                yield "false verdicts"
+        elif finding:
+            yield "proven"
+            wrong = bool(fuzz.quick(watched) or fuzz.run(watched, _LONG_RUN, seed=1000))
+            if to_sweep and finding.latency[0] == finding.latency[1]:
+                to_sweep -= 1
+                yield "of those, swept"
+                wrong |= every_board.sweep(watched.solver, Puzzle(), finding.latency[0]).wrong > 0
+            if wrong:
+                yield "false verdicts"
+
+
+def _first(findings: Iterator[search.Finding]) -> Trace | search.Proof | None:
+    try:
+        return next((f for f in findings if isinstance(f, Trace | search.Proof)), None)
+    except OutOfTime:
+        return None

@@ -1,0 +1,113 @@
+"""One check, from source to report."""
+
+import contextlib
+import os
+import time
+from collections.abc import Callable, Mapping, Sequence
+from concurrent.futures import ThreadPoolExecutor
+from pathlib import Path
+
+from amaranth.back import rtlil
+from amaranth.lib import wiring
+
+from lightsout.checking import evidence
+from lightsout.checking.interface import interface
+from lightsout.checking.report import Findings, Report
+from lightsout.design.core import LightsOut
+from lightsout.design.pins import to_rtlil
+from lightsout.formal import contract
+from lightsout.formal.puzzle import Puzzle
+from lightsout.proofs.checker import verdict
+from lightsout.proofs.engines import netlists
+from lightsout.proofs.engines.watched import Watched, monitor_netlist
+from lightsout.toolchain import frontend, ice40, ports, process, yosys
+from lightsout.toolchain.errors import OutOfTime, Refused, ToolError
+from lightsout.toolchain.frontend import Design, Sources
+
+_AREA_SECONDS = 20
+
+File = str | os.PathLike[str]
+
+
+def check(
+    design: wiring.Component | File | Sequence[File],
+    *,
+    top: str | None = None,
+    ports: Mapping[str, str] | None = None,
+    include_dirs: Sequence[File] = (),
+    defines: Sequence[str] = (),
+    timeout: float = 60,
+    output: File | None = None,
+) -> Report:
+    """Prove or refute a solver: an Amaranth component, or Verilog or VHDL files.
+
+    The keywords are the options of `lightsout check`. Files are written only if `output` names a
+    folder for them. Raises `Refused` if the design cannot be checked.
+    """
+    if not timeout > 0:
+        raise Refused(f"timeout must be above 0 seconds, not {timeout!r}")
+    puzzle, sources = Puzzle(), None
+    if isinstance(design, wiring.Component):
+        text = _elaborate(design, puzzle, ports or {})
+
+        def read(seconds: float) -> Design:
+            return frontend.read_rtlil(text, interface(puzzle), ports or {}, seconds)
+    else:
+        files = [design] if isinstance(design, str | os.PathLike) else design
+        paths, folders = list(map(Path, files)), list(map(Path, include_dirs))
+        sources = given = Sources(paths, top, folders, defines, ports or {})
+
+        def read(seconds: float) -> Design:
+            return frontend.read_design(given, interface(puzzle), seconds)
+
+    findings = _examine(read, puzzle, timeout)
+    if output is not None:
+        evidence.write(findings, sources, Path(output))
+    return Report(findings)
+
+
+def _elaborate(component: wiring.Component, puzzle: Puzzle, chosen: Mapping[str, str]) -> str:
+    """A component gets `clk` and `resetn` from its `sync` domain, unless it has such ports."""
+
+    def has(name: str) -> bool:
+        members = list(component.signature.members)
+        return name in chosen or bool(ports.spellings(name, interface(puzzle)[name], members))
+
+    name = type(component).__name__
+    if has("clk"):
+        return str(rtlil.convert(component, name, emit_src=False))
+    return to_rtlil(component, name, resetn=not has("resetn"))
+
+
+def _examine(read: Callable[[float], Design], puzzle: Puzzle, timeout: float) -> Findings:
+    process.warm(yosys.PROGRAM)
+    start = time.monotonic()
+
+    def left() -> float:
+        """A little is kept back for starting, stopping and the report."""
+        return max(0.01, start + timeout - min(2, timeout / 4) - time.monotonic())
+
+    findings = Findings(puzzle, verdict.Outcome(list(contract.rules(puzzle))))
+    with ThreadPoolExecutor(2) as pool:
+        monitor = pool.submit(monitor_netlist, puzzle)
+        try:
+            findings.design = design = read(left())
+        except OutOfTime:
+            findings.outcome.log.append("The time ran out while the design was being read.")
+        else:
+            monitor.result()
+            findings.outcome = verdict.decide(Watched(design.netlist, puzzle), left())
+            if findings.outcome.verdict == "proven":
+                ours = pool.submit(_our_area, puzzle, min(left(), _AREA_SECONDS))
+                with contextlib.suppress(OutOfTime, ToolError):  # the proof stands without them
+                    cells = ice40.synthesise(
+                        design.synthesisable, "read_rtlil", min(left(), _AREA_SECONDS)
+                    )
+                    findings.areas = {"yours": ice40.area(cells), "ours": ours.result()}
+    findings.seconds = time.monotonic() - start
+    return findings
+
+
+def _our_area(puzzle: Puzzle, seconds: float) -> ice40.Area:
+    verilog = netlists.verilog(LightsOut(puzzle.rows, puzzle.cols))
+    return ice40.area(ice40.synthesise(verilog, seconds=seconds))

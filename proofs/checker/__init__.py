@@ -1,0 +1,3 @@
+"""Proves or refutes any solver from its ports alone. `verdict.py` is the way in."""
+
+__all__: list[str] = []

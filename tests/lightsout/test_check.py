@@ -1,0 +1,137 @@
+"""`lightsout check` and `lightsout.check`, as a user meets them."""
+
+import json
+import os
+import time
+
+import platformdirs
+import pytest
+from amaranth.hdl import Assume, Module, ResetInserter
+from amaranth.lib import wiring
+
+import lightsout as api
+from helpers import (
+    DATA,
+    ROOT,
+    assert_refused,
+    edited_core,
+    json_lines,
+    lightsout,
+    needs,
+    public,
+    replaced,
+)
+from lightsout.design import LightsOut
+
+YOWASP_CACHE = platformdirs.user_cache_dir("YoWASP", appauthor=False)
+TRUTH = DATA / "rtl/truth.json"
+SOLVER = (ROOT / "examples/solver.sv").read_text()
+
+
+@pytest.mark.parametrize(
+    "entry",
+    json.loads(TRUTH.read_bytes()) if TRUTH.exists() else [{"file": "absent"}],
+    ids=lambda e: e["file"],
+)
+def test_public_design(entry, tmp_path):
+    path = public("rtl") / entry["file"]
+    if path.suffix == ".vhd":
+        needs("ghdl")
+    done = lightsout("check", path, "--json", cwd=tmp_path)
+    if entry["verdict"] == "refused":
+        return assert_refused(done)
+    [result] = json_lines(done)
+    assert (result["verdict"], result["latency"]) == (entry["verdict"], entry.get("latency"))
+    assert done.returncode == (entry["verdict"] == "failed")
+    if entry["verdict"] == "failed":
+        assert result["rule"] in entry["rules"] or {result["rule"], *entry["rules"]} == {
+            "key",
+            "solvable",
+        }
+        assert len(result["trace"]) <= entry["witness_cycles"]
+        assert set(result["trace"][0]) == {"resetn", "valid", "board_row"}
+    return None
+
+
+def test_a_proof_gives_latency_and_size_and_leaves_the_folder_alone(tmp_path):
+    folder = tmp_path / "my designs"
+    folder.mkdir()
+    text = "\ufeff// Größe: 五\n" + SOLVER
+    (folder / "my solver.sv").write_bytes(text.replace("\n", "\r\n").encode())
+    env = {
+        "XDG_CACHE_HOME": str(tmp_path / "cache"),
+        "YOWASP_CACHE_DIR": os.environ.get("YOWASP_CACHE_DIR", YOWASP_CACHE),
+    }
+    done = lightsout("check", "my solver.sv", cwd=folder, env=env)
+    assert done.returncode == 0
+    for words in ("Proven", "cycles 1 to 8", "Yours after synth_ice40", "Ours after synth_ice40"):
+        assert words in done.stdout
+    assert [path.name for path in folder.iterdir()] == ["my solver.sv"]
+
+
+def test_a_failure_names_the_register_and_writes_its_evidence(tmp_path):
+    done = lightsout("check", ROOT / "examples/missing_reset.sv", "--json", cwd=tmp_path)
+    [result] = json_lines(done)
+    assert (done.returncode, result["rule"], result["power_up"]) == (1, "solvable", {"guess": 0})
+    files = {kind: (tmp_path / path).read_text() for kind, path in result["files"].items()}
+    assert " guess " in files["waveform"]
+    assert "guess" in files["testbench"]
+    assert "guess = 0x0" in files["dashboard"]
+
+
+def test_the_one_bad_board_is_drawn():
+    report = api.check(ROOT / "examples/one_bad_board.sv")
+    assert [cycle["board_row"] for cycle in report.trace[1:6]] == [16, 0, 0, 0, 0]
+    assert "O . . . ." in str(report)
+    assert not report
+
+
+def test_a_modules_name_stays_text(tmp_path):
+    name = "<script>alert(1)</script>;../../x"
+    source = replaced(SOLVER, "module lights_out", f"module \\{name} ")
+    [result] = json_lines(lightsout("check", "-", "--json", cwd=tmp_path, stdin=source))
+    assert result["top"] == name
+    assert result["files"]["dashboard"].count("/") == 3
+    assert "<script>" not in (tmp_path / result["files"]["dashboard"]).read_text()
+
+
+def test_a_fault_out_of_reach_is_undecided_in_time(tmp_path):
+    late = "logic [47:0] age; always_ff @(posedge clk) age <= resetn ? age + 1 : 0;\n"
+    source = replaced(SOLVER, "assign key_valid =", late + "assign key_valid = age[47] ||")
+    start = time.monotonic()
+    done = lightsout("check", "-", "--json", "--timeout", 12, cwd=tmp_path, stdin=source)
+    assert time.monotonic() - start < 15
+    [result] = json_lines(done)
+    assert (done.returncode, result["verdict"]) == (3, "undecided")
+    assert "key_valid" not in result["established"]["rules"]
+    assert result["established"]["boards"] > 0
+
+
+def test_a_bad_port_option_is_refused(tmp_path):
+    assert_refused(lightsout("check", "x.sv", "--port", "valid", cwd=tmp_path), "OURS=THEIRS")
+    with pytest.raises(api.Refused, match=r"nothing\.sv"):
+        api.check(tmp_path / "nothing.sv")
+
+
+class OwnReset(wiring.Component):
+    """Has its reset as a port, and an assumption that would hide any wrong answer."""
+
+    def __init__(self, core):
+        self.core = core
+        super().__init__({**core.signature.members, "rst_n": wiring.In(1)})
+
+    def elaborate(self, platform):
+        m = Module()
+        m.submodules.core = ResetInserter(~self.rst_n)(self.core)
+        for name, member in self.core.signature.members.items():
+            ends = getattr(self.core, name), getattr(self, name)
+            to, source = ends if member.flow is wiring.In else ends[::-1]
+            m.d.comb += to.eq(source)
+        m.d.comb += Assume(~self.valid)
+        return m
+
+
+def test_amaranth_components():
+    assert api.check(OwnReset(LightsOut())).latency == [1, 1]
+    report = api.check(OwnReset(edited_core("== 0),", "< 2),")()))
+    assert (report.verdict, report.rule) == ("failed", "solvable")
