@@ -28,6 +28,16 @@ def add_json(parser: argparse.ArgumentParser, each: str) -> None:
     parser.add_argument("--json", action="store_true", help=f"print one JSON object for {each}")
 
 
+def add_shape(parser: argparse.ArgumentParser, largest: int, default: str = "5") -> None:
+    """`--rows` and `--cols`, which are None if not given, and `--states`."""
+    size = whole_number(1, largest)
+    for flag, words in (("--rows", "rows"), ("--cols", "columns")):
+        parser.add_argument(flag, type=size, metavar="N", help=f"{words} (default: {default})")
+    parser.add_argument(
+        "--states", type=int, choices=(2, 3), default=2, help="colours of a light (default: 2)"
+    )
+
+
 def add_timeout(parser: argparse.ArgumentParser, default: float | None, help: str) -> None:
     parser.add_argument("--timeout", type=_seconds, default=default, metavar="SECONDS", help=help)
 
