@@ -5,6 +5,7 @@ digits, leftmost light first.
 """
 
 import functools
+from collections import deque
 from collections.abc import Iterable, Iterator
 from dataclasses import dataclass
 
@@ -47,7 +48,7 @@ class Tables:
 def tables(rows: int, cols: int, states: int = 2) -> Tables:
     """Chase each top button alone over a dark board, and invert what that does to the leftover."""
     buttons = np.eye(cols, dtype=np.uint8)
-    *_, effect = chase(np.zeros((rows, cols), np.uint8), buttons, states)
+    [effect] = deque(chase(np.zeros((rows, cols), np.uint8), buttons, states), maxlen=1)
     reduced, pivots = _row_reduce(np.hstack([effect.T, buttons]), cols, states)
     rank = len(pivots)
     free = [col for col in range(cols) if col not in pivots]

@@ -4,6 +4,7 @@ import argparse
 import importlib
 import io
 import os
+import re
 import signal
 import sys
 from collections.abc import Sequence
@@ -16,10 +17,14 @@ _COMMANDS = {
     "prove": "run the proofs and write the dashboard",
     "check": "prove or refute your own solver",
     "sim": "run boards through the core and show its answers",
+    "solve": "solve boards in software, with the fewest presses",
+    "random": "print a solvable board",
     "export": "write the core as Verilog",
     "mutate": "plant faults in the core and see the proofs catch them",
     "bench": "measure area and speed",
 }
+# Options go on with a word, and boards with more dashes, separators or a few symbols.
+_DASHED_BOARD = re.compile(r"(?is)-(?!h$|-?(?![ox]{2})[a-z]{2}[a-z-]*(=.*)?$).")
 
 
 def main(argv: Sequence[str] | None = None) -> int:
@@ -29,7 +34,7 @@ def main(argv: Sequence[str] | None = None) -> int:
         if isinstance(stream, io.TextIOWrapper):
             stream.reconfigure(errors="backslashreplace")
     try:
-        arguments = _parser(argv[0] if argv else "").parse_args(argv)
+        arguments = _parser(argv[0] if argv else "").parse_args(_boards_last(argv))
         code: int = arguments.run(arguments)
         sys.stdout.flush()
     except BrokenPipeError:
@@ -44,6 +49,16 @@ def main(argv: Sequence[str] | None = None) -> int:
     except KeyboardInterrupt:
         return _fail("interrupted", 128 + signal.SIGINT)
     return code
+
+
+def _boards_last(argv: list[str]) -> list[str]:
+    """Move a board that begins with a dash behind `--`, where it is not taken for an option."""
+    if argv[:1] not in (["solve"], ["sim"]) or "--" in argv:
+        return argv
+    boards = [
+        word for word in argv if _DASHED_BOARD.match(word) and not re.fullmatch(r"-\d{1,3}", word)
+    ]
+    return [*(word for word in argv if word not in boards), "--", *boards] if boards else argv
 
 
 def _parser(chosen: str) -> argparse.ArgumentParser:

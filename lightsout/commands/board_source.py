@@ -1,11 +1,15 @@
 """Where a command's boards come from: a file, standard input, or the argument itself."""
 
 import argparse
+import errno
+import os
+import re
+import sys
+from pathlib import Path
 
-import numpy as np
-
-from lightsout import boards
+from lightsout import board_lines, board_symbols, board_text, boards
 from lightsout.design.algebra import Digits
+from lightsout.toolchain.errors import Refused
 
 
 def add_arguments(parser: argparse.ArgumentParser, required: bool) -> None:
@@ -20,6 +24,37 @@ def add_arguments(parser: argparse.ArgumentParser, required: bool) -> None:
 
 
 def read(arguments: argparse.Namespace) -> list[Digits]:
-    """The boards that the arguments name."""
-    found = boards.read(arguments.file, arguments.rows or 5, arguments.cols or 5)
-    return [np.array(board, np.uint8) for board in found]
+    """The boards that the arguments name. What was inferred is noted on standard error."""
+    source = board_text.decoded(*_content(arguments.file, arguments.lit))
+    reader = boards.Reader(source, arguments.rows, arguments.cols, arguments.states, arguments.lit)
+    found = reader.boards()
+    for note in reader.notes:
+        print(f"lightsout: note: {note}", file=sys.stderr)
+    return found
+
+
+def _content(argument: str, lit: str | None) -> tuple[str, bytes]:
+    """A name for messages, and the bytes: at most one more than the limit."""
+    if argument == "-":
+        return "<stdin>", sys.stdin.buffer.read(board_text.MOST_BYTES + 1) if sys.stdin else b""
+    try:
+        with Path(argument).open("rb") as file:
+            return argument, file.read(board_text.MOST_BYTES + 1)
+    except OSError as error:
+        missing = error.errno in (errno.ENOENT, errno.ENOTDIR, errno.ENAMETOOLONG)
+        if (missing or not argument.strip("./")) and _is_board(argument, lit):
+            return "<argument>", os.fsencode(argument)
+        raise Refused(f"{argument}: {'no such file' if missing else error.strerror}") from None
+
+
+def _is_board(argument: str, lit: str | None) -> bool:
+    """Whether an argument is more like a board, typos and all, than like a file's name."""
+    if re.search(r"[\n[({|]", argument):
+        return True
+    if argument in (".", "..", "./", "../") or re.search(r"(?i)\.(?![ox]+$)[a-z]{2,5}$", argument):
+        return False
+    found = [unit for _, unit in board_lines.units(argument, words=False)]
+    lights = sum(unit in board_symbols.KNOWN for unit in found)
+    if lit is not None and lit.lower() in found and len(set(found)) <= 2:
+        return True
+    return 3 * lights > 2 * len(found)

@@ -1,0 +1,56 @@
+"""The text that boards are read from, and places in it."""
+
+import codecs
+import re
+from dataclasses import dataclass
+
+from lightsout.toolchain.errors import Refused
+
+MOST_BYTES = 32 * 2**20
+
+_MARKS = {
+    codecs.BOM_UTF32_LE: "utf-32",
+    codecs.BOM_UTF32_BE: "utf-32",
+    codecs.BOM_UTF16_LE: "utf-16",
+    codecs.BOM_UTF16_BE: "utf-16",
+}
+
+
+@dataclass(frozen=True)
+class Source:
+    name: str
+    text: str
+
+    def refusal(self, offset: int, message: str) -> Refused:
+        """An error that points at a character of the text."""
+        line = self.text.count("\n", 0, offset) + 1
+        column = offset - self.text.rfind("\n", 0, offset)
+        return Refused(f"{self.name}:{line}:{column}: {message}")
+
+    def word(self, offset: int) -> str:
+        """The symbol at an offset, as it was written, in quotes."""
+        word = re.match(r"(?i)true|false|off|on|yes|no|.", self.text[offset : offset + 5])
+        return repr(word[0] if word else "")
+
+
+def decoded(name: str, data: bytes) -> Source:
+    """Text in any usual encoding, with its line ends made `\\n`."""
+    if len(data) > MOST_BYTES:
+        raise Refused(f"{name}: it is larger than the limit of {MOST_BYTES // 2**20} MiB")
+    try:
+        text = data.decode(_encoding(data))
+    except UnicodeDecodeError:
+        text = data.decode("cp1252", "replace")
+    if re.search(r"[\x00-\x08\x0e-\x19]", text):
+        raise Refused(f"{name}: it is not a text file; save a spreadsheet as CSV")
+    text = re.sub(r"\r+\n|[\r\v\f\x85\u2028\u2029]", "\n", re.sub(r"\r{3,}", "\n\n", text))
+    return Source(name, text.replace("\ufeff", "").rstrip("\x1a"))
+
+
+def _encoding(data: bytes) -> str:
+    for mark, encoding in _MARKS.items():
+        if data.startswith(mark):
+            return encoding
+    if data[1:2] == b"\0":
+        return "utf-16-le"
+    return "utf-16-be" if data[:1] == b"\0" else "utf-8"

@@ -1,0 +1,105 @@
+"""Solve boards of any size in software, with the fewest presses."""
+
+import argparse
+import json
+import math
+import sys
+
+from lightsout import boards, solver
+from lightsout.commands import board_source, options
+from lightsout.design.algebra import Digits
+from lightsout.solver import Solution
+
+_WIDEST_DRAWN = 64
+_MOST_COLOURED = 20_000  # characters
+
+
+def add_arguments(parser: argparse.ArgumentParser) -> None:
+    board_source.add_arguments(parser, required=True)
+    options.add_shape(parser, boards.LARGEST, default="the board's own")
+    options.add_json(parser, "each board")
+
+
+def run(arguments: argparse.Namespace) -> int:
+    found = board_source.read(arguments)
+    solutions = solver.solve_all(found, arguments.states)
+    if arguments.json:
+        print("\n".join(json.dumps(_as_json(solution)) for solution in solutions))
+    else:
+        _show(found, solutions, arguments.states)
+    return 0 if all(solution.solvable for solution in solutions) else 1
+
+
+def _as_json(solution: Solution) -> dict[str, object]:
+    return {
+        "solvable": solution.solvable,
+        "key": None if solution.key is None else _strings(solution.key),
+        "presses": solution.presses,
+        "fewest": solution.fewest,
+        "solutions": solution.solutions,
+        "invariant": None if solution.invariant is None else _strings(solution.invariant),
+    }
+
+
+def _strings(grid: Digits) -> list[str]:
+    digits, cols = (grid + ord("0")).tobytes().decode(), grid.shape[1]
+    return [digits[start : start + cols] for start in range(0, len(digits), cols)]
+
+
+def _show(found: list[Digits], solutions: list[Solution], states: int) -> None:
+    parts = []
+    for number, (board, solution) in enumerate(zip(found, solutions, strict=True), 1):
+        title = f"Board {number}" if len(found) > 1 else "Board"
+        parts.append(f"{title} ({len(board)}×{board.shape[1]}): {_verdict(solution, states)}")
+        if solution.key is not None:
+            parts.append(_picture(board, "presses", solution.key, states))
+        elif solution.invariant is not None:
+            parts.append(_picture(board, "pattern", solution.invariant, states))
+            parts.append(_reason(board, solution.invariant, states))
+    if len(found) > 1:
+        parts.append(f"{sum(each.solvable for each in solutions):,} of {len(found):,} solved.")
+    text = "\n\n".join(parts)
+    if sys.stdout.isatty() and len(text) <= _MOST_COLOURED:
+        from lightsout import terminal  # slow to import
+
+        terminal.say(text)
+    else:
+        print(text)
+
+
+def _verdict(solution: Solution, states: int) -> str:
+    if not solution.solvable:
+        return "no solution"
+    presses = f"{solution.presses:,} press{'es' * (solution.presses != 1)}"
+    if solution.solutions == 1:
+        return f"{presses}, the only solution"
+    many = f"{solution.solutions:,}"
+    if solution.solutions > 10**9:
+        many = f"{states}^{round(math.log(solution.solutions, states))}"
+    if solution.fewest:
+        return f"{presses}, the fewest of {many} solutions"
+    return f"{presses}; it may not be the shortest, as {many} solutions are too many to search"
+
+
+def _picture(board: Digits, title: str, marks: Digits, states: int) -> str:
+    if board.shape[1] > _WIDEST_DRAWN:
+        return "\n".join([f"{title}, a digit for each light:", *_strings(marks)])
+    from lightsout.proofs.engines import pictures  # JSON does without it
+
+    lights, presses = pictures.symbols(states)
+    return pictures.side_by_side(
+        {"board": (board.tolist(), lights), title: (marks.tolist(), presses)}
+    )
+
+
+def _reason(board: Digits, pattern: Digits, states: int) -> str:
+    total = int((board * pattern).sum())
+    if states == 2:
+        return (
+            f"The pattern covers an odd number of lit lights: {total:,}. Every press toggles an "
+            "even number\nof the pattern's lights, so they can never all be off."
+        )
+    return (
+        f"Each light times its number in the pattern adds up to {total:,}. Every press changes "
+        "that sum\nby a multiple of 3, so it can never be 0."
+    )

@@ -1,0 +1,136 @@
+"""Solves boards of any size in software, by linear algebra modulo 2 or 3."""
+
+from collections import defaultdict
+from collections.abc import Sequence
+from dataclasses import dataclass
+
+import numpy as np
+from numpy.typing import ArrayLike
+
+from lightsout import key_search
+from lightsout.design import algebra
+from lightsout.design.algebra import Digits
+
+
+@dataclass(frozen=True, eq=False)
+class Solution:
+    """The answer for one board."""
+
+    key: Digits | None
+    """How often to press each button, or None if no key clears the board."""
+    fewest: bool
+    """Whether the key is known to be a shortest one."""
+    solutions: int
+    """How many keys clear the board."""
+    invariant: Digits | None
+    """If none does: weights of the lights, whose sum is not 0 and is changed by no press."""
+
+    @property
+    def solvable(self) -> bool:
+        return self.key is not None
+
+    @property
+    def presses(self) -> int | None:
+        return None if self.key is None else int(self.key.sum())
+
+
+def solve(board: ArrayLike, states: int = 2) -> Solution:
+    """The fewest presses that clear a board, given as rows of digits with 0 for dark."""
+    _validate(states)
+    digits = np.asarray(board)
+    if digits.ndim != 2 or not digits.size:
+        raise ValueError(f"a board has rows and columns, not the shape {digits.shape}")
+    if (wrong := digits[~np.isin(digits, range(states))]).size:
+        raise ValueError(f"a light is a number from 0 to {states - 1}, not {wrong.tolist()[0]!r}")
+    return solve_all([digits.astype(np.uint8)], states)[0]
+
+
+def solve_all(boards: Sequence[Digits], states: int) -> list[Solution]:
+    """The solution of each board. Those of one shape are solved together."""
+    by_shape: dict[tuple[int, ...], list[int]] = defaultdict(list)
+    for index, board in enumerate(boards):
+        by_shape[board.shape].append(index)
+    solved: dict[int, Solution] = {}
+    for indices in by_shape.values():
+        batch = np.array([boards[index] for index in indices])
+        solved.update(zip(indices, _solve_batch(batch, states), strict=True))
+    return [solved[index] for index in range(len(boards))]
+
+
+def random_board(
+    rows: int = 5,
+    cols: int = 5,
+    states: int = 2,
+    presses: int | None = None,
+    seed: int | None = None,
+) -> Digits:
+    """A board that is not dark, and that at most `presses` presses clear.
+
+    By default that is two fifths of the most presses that a key can hold: 10 on the plain board.
+    """
+    _validate(states)
+    most = rows * cols * (states - 1)
+    presses = max(1, most * 2 // 5) if presses is None else presses
+    for name, value in {"rows": rows, "cols": cols, "presses": presses}.items():
+        if value < 1:
+            raise ValueError(f"{name} must be at least 1, not {value!r}")
+    generator = np.random.default_rng(seed)
+    # Beyond half of all presses, more of them would only make the boards more alike.
+    count = presses if 2 * presses <= most else generator.integers(1, most + 1).clip(most // 2)
+    chosen = generator.permutation(most)[: max(1, min(count, presses))] % (rows * cols)
+    key = np.bincount(chosen, minlength=rows * cols).astype(np.uint8)
+    if not (board := _cleared_by(key.reshape(rows, cols), states)).any():
+        key[chosen[0]] -= 1  # the presses cancel, and without one of them they cannot
+        board = _cleared_by(key.reshape(rows, cols), states)
+    return board
+
+
+def _validate(states: int) -> None:
+    if states not in (2, 3):
+        raise ValueError(f"states must be 2 or 3, not {states!r}")
+
+
+def _cleared_by(key: Digits, states: int) -> Digits:
+    wide = np.pad(key, 1)
+    added = key + wide[:-2, 1:-1] + wide[2:, 1:-1] + wide[1:-1, :-2] + wide[1:-1, 2:]
+    return added * np.uint8(states - 1) % np.uint8(states)
+
+
+def _solve_batch(boards: Digits, states: int) -> list[Solution]:
+    # The algebra grows with the cube of the width, so the chase runs along the long side.
+    turned = boards.shape[2] > boards.shape[1]
+    if turned:
+        boards = np.ascontiguousarray(boards.swapaxes(1, 2))
+    count, rows, cols = boards.shape
+    tables = algebra.tables(rows, cols, states)
+
+    *_, leftover = algebra.chase(boards.swapaxes(0, 1), np.zeros((count, cols), np.uint8), states)
+    tops = (leftover.astype(np.int32) @ tables.top_row.T % states).astype(np.uint8)
+    keys = _chased(boards, tops, states)
+    quiet = _chased(np.zeros((1, rows, cols), np.uint8), tables.quiet, states)
+
+    # A press adds to a light as that light's button adds to it. So a quiet pattern, taken as
+    # weights of the lights, has a sum that no press changes; a board needs all those sums to be 0.
+    # The chase leaves only the last row lit, so only that row need be summed.
+    sums = leftover.astype(np.int32) @ quiet[:, -1].T % states
+    solvable = ~sums.any(axis=1)
+    keys[solvable], fewest = key_search.shortest(keys[solvable], quiet, states)
+
+    lightest = np.argsort([np.count_nonzero(pattern) for pattern in quiet], kind="stable")
+    if turned:
+        keys, quiet = keys.swapaxes(1, 2), quiet.swapaxes(1, 2)
+    return [
+        Solution(key, fewest or int(key.sum()) <= 1, states ** len(quiet), None)
+        if good
+        else Solution(None, False, 0, quiet[lightest[(each[lightest] != 0).argmax()]].copy())
+        for key, good, each in zip(keys, solvable, sums, strict=True)
+    ]
+
+
+def _chased(boards: Digits, tops: Digits, states: int) -> Digits:
+    """The key that follows from each top row."""
+    keys = np.empty((len(tops), *boards.shape[1:]), np.uint8)
+    chase = algebra.chase(boards.swapaxes(0, 1), tops, states)
+    for row in range(boards.shape[1]):
+        keys[:, row] = next(chase)
+    return keys
