@@ -15,6 +15,7 @@ TITLE, COMMENT, RULE = "\1", "\2", "\3"
 PUNCTUATION = FILLER + " \t,;|/[](){}"
 
 _MOST_PROSE = 2_000_000
+_PADDING = ".000000000000000000e+00"
 _PLAIN = str.maketrans(
     dict.fromkeys("\"'`‘’“”\ufe0f\u200b", FILLER)  # noqa: RUF001
     | dict.fromkeys("\xa0\u2009\u202f\u3000", " ")
@@ -55,9 +56,14 @@ def is_mostly_prose(text: str, lit: str | None) -> bool:
     return len(rest) > _MOST_PROSE
 
 
+def without_padding(text: str) -> str:
+    """The text without the many zeros that `numpy.savetxt` writes after each light."""
+    return text.replace(_PADDING, FILLER * len(_PADDING))
+
+
 def outline(text: str, lit: str | None) -> str:
     """The outline of a text. `lit` may be a symbol that is otherwise unknown."""
-    lines = text.split("\n")
+    lines = without_padding(text).split("\n")
     plain = {line: _plain(line) for line in set(lines)}
     known = set(KNOWN) | _pair(lit, plain.values())
     marks = {line: _mark(plain[line], line, known) for line in plain}
@@ -86,6 +92,8 @@ def units(line: str, words: bool) -> list[tuple[int, str]]:
 
 def _plain(line: str) -> str:
     """A line with all that surrounds its lights blanked out."""
+    if re.fullmatch(r"[012\0 \t,;]*", line):
+        return line
     line = _FIELD.sub(_blank, line).translate(_PLAIN).replace("\\n", "/" + FILLER)
     if re.search(r"\d\0b[01]", line):
         line = line.replace("_", " ")

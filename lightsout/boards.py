@@ -1,6 +1,7 @@
 """Reads boards as people write them. `docs/boards.md` states the rules."""
 
 import math
+import re
 from collections import Counter
 from collections.abc import Iterator
 from dataclasses import dataclass, field
@@ -39,8 +40,7 @@ class Reader:
         self._lit = None if self.lit is None else board_symbols.named(self.lit)
         if self._lit is not None and (len(self._lit) != 1 or self.states != 2):
             raise Refused(f"--lit takes one symbol of a two-state board, not {self.lit!r}")
-        if board_lines.is_mostly_prose(self.source.text, self._lit):
-            raise Refused(f"{self.source.name}: it is past the limit for text that is no board")
+        self._check_size()
         self._outline = board_lines.outline(self.source.text, self._lit)
         self._symbols = frozenset(self._outline).difference(
             board_lines.PUNCTUATION, "\n", TITLE, COMMENT, RULE
@@ -48,16 +48,44 @@ class Reader:
         if sum(map(self._outline.count, self._symbols)) > MOST_LIGHTS:
             raise Refused(f"{self.source.name}: it is past the limit of {MOST_LIGHTS:,} lights")
 
-        if self._outline.count("\n") > MOST_LINES:
-            raise Refused(f"{self.source.name}: it is past the limit of {MOST_LINES:,} lines")
-
         items = board_layout.items(self.source, self._outline)
         if not self._symbols:
             gaps = [item for item in items if isinstance(item, Gap) and item.mark != BLANK]
             raise board_titles.no_board(self.source, gaps)
         self._check_titles(items)
         pieces = [piece for block in _blocks(items) for piece in self._settled(*block)]
+        self._check_count(pieces)
         return [board for piece in self._single_spaced(pieces) for board in self._shaped(piece)]
+
+    def _check_size(self) -> None:
+        """Refuse by counting characters, which is far quicker than reading them."""
+        text = board_lines.without_padding(self.source.text)
+        for counted, most, what in (
+            ("\n", MOST_LINES, "lines"),
+            ("[({", MOST_LINES, "brackets"),
+            ("012xXoO#*-", 2 * MOST_LIGHTS, "digits and marks"),
+        ):
+            if sum(map(text.count, counted)) > most:
+                raise Refused(f"{self.source.name}: it is past the limit of {most:,} {what}")
+        if board_lines.is_mostly_prose(text, self._lit):
+            raise Refused(f"{self.source.name}: it is past the limit for text that is no board")
+
+    def _check_count(self, pieces: list[Piece]) -> None:
+        """A number above a tall board may be the count of several, with nothing between them."""
+        header = re.match(r"\s*(\d{1,4}) *\n", self.source.text)
+        height, width = len(pieces[0].rows), len(pieces[0].rows[0].lights)
+        if (
+            header
+            and len(pieces) == 1
+            and self.rows is None
+            and pieces[0].rows[0].start > header.end(1)
+        ):
+            count = int(header[1])
+            if 1 < count < height > width and height % count == 0:
+                message = (
+                    f"this may announce {count} boards; part them with blank lines, or give --rows"
+                )
+                raise self.source.refusal(header.start(1), message)
 
     def _check_titles(self, items: list[Item]) -> None:
         symbols = self._symbols | set("01" if self._symbols & set("012") else "")

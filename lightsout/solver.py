@@ -3,6 +3,7 @@
 from collections import defaultdict
 from collections.abc import Sequence
 from dataclasses import dataclass
+from itertools import islice
 
 import numpy as np
 from numpy.typing import ArrayLike
@@ -10,6 +11,8 @@ from numpy.typing import ArrayLike
 from lightsout import key_search
 from lightsout.design import algebra
 from lightsout.design.algebra import Digits
+
+_MOST_PATTERN_BYTES = 100_000_000
 
 
 @dataclass(frozen=True, eq=False)
@@ -107,23 +110,31 @@ def _solve_batch(boards: Digits, states: int) -> list[Solution]:
     *_, leftover = algebra.chase(boards.swapaxes(0, 1), np.zeros((count, cols), np.uint8), states)
     tops = (leftover.astype(np.int32) @ tables.top_row.T % states).astype(np.uint8)
     keys = _chased(boards, tops, states)
-    quiet = _chased(np.zeros((1, rows, cols), np.uint8), tables.quiet, states)
+    dark = np.zeros((1, rows, cols), np.uint8)
+    sizes = np.zeros(len(tables.quiet), np.int64)
+    for last_row in islice(algebra.chase(dark[0], tables.quiet, states), rows):
+        sizes += np.count_nonzero(last_row, axis=1)
 
     # A press adds to a light as that light's button adds to it. So a quiet pattern, taken as
     # weights of the lights, has a sum that no press changes; a board needs all those sums to be 0.
     # The chase leaves only the last row lit, so only that row need be summed.
-    sums = leftover.astype(np.int32) @ quiet[:, -1].T % states
-    solvable = ~sums.any(axis=1)
-    keys[solvable], fewest = key_search.shortest(keys[solvable], quiet, states)
+    broken = leftover.astype(np.int32) @ last_row.T % states != 0
+    solvable = np.count_nonzero(broken, axis=1) == 0
+    reasons = [int(np.where(each, sizes, rows * cols + 1).argmin()) for each in broken[~solvable]]
+    patterns = _chased(dark, tables.quiet[reasons], states)
 
-    lightest = np.argsort([np.count_nonzero(pattern) for pattern in quiet], kind="stable")
+    kept = max(_MOST_PATTERN_BYTES // dark.size, key_search.MOST_PATTERNS[states] + 1)
+    quiet = _chased(dark, tables.quiet[:kept], states)
+    keys, fewest = key_search.shortest(keys[solvable], quiet, states)
+
     if turned:
-        keys, quiet = keys.swapaxes(1, 2), quiet.swapaxes(1, 2)
+        keys, patterns = keys.swapaxes(1, 2), patterns.swapaxes(1, 2)
+    each_key, each_pattern = iter(keys), iter(patterns)
     return [
-        Solution(key, fewest or int(key.sum()) <= 1, states ** len(quiet), None)
+        Solution(key := next(each_key), fewest or int(key.sum()) <= 1, states ** len(sizes), None)
         if good
-        else Solution(None, False, 0, quiet[lightest[(each[lightest] != 0).argmax()]].copy())
-        for key, good, each in zip(keys, solvable, sums, strict=True)
+        else Solution(None, False, 0, next(each_pattern))
+        for good in solvable
     ]
 
 

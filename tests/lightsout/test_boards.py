@@ -101,6 +101,7 @@ def test_flags_and_several_boards(text, flags, expected):
         ("#DIV/0!,0,0\n0,1,1\n1,1,0", {}, "f:1:1"),
         ("1 0 0\n0 1 1\n1 unknown 0", {}, "f:3:3"),
         ("X X\n X X", {}, "f:2:2: a space"),
+        ("3\n" + "101\n010\n" * 3, {}, "f:1:1: .*3 boards"),
         ("1,,1\n1,1,", {}, "f:1:3: .*empty"),
         ("1,1,\n,1,1", {}, "f:2:1: .*empty"),
         ("1,0,0\n0,1,1\n,,\n1,1,0\n1,1,1", {}, "f:3:1: .*--rows"),
