@@ -1,10 +1,13 @@
 """The Lights Out solver."""
 
-from amaranth.hdl import Cat, Module, Mux, Signal, Value
+from amaranth.hdl import Cat, Module, Mux, Signal
 from amaranth.lib import wiring
 
 from lightsout.design import algebra
+from lightsout.design.chooser import Chooser, schedule
 from lightsout.design.handshake import Handshake
+from lightsout.design.rows import Rows
+from lightsout.design.shape import check_shape
 
 
 class LightsOut(wiring.Component):
@@ -15,35 +18,45 @@ class LightsOut(wiring.Component):
     board tells whether the board is solvable, and which top row would have cleared it. The second
     chase starts from that top row, and its presses are the key.
 
-    The core takes a row in every cycle, and `done` comes in the cycle after the last.
+    The core takes a row in every cycle, and `done` comes `latency` cycles after the last. That is
+    1, unless `fewest` asks for a shortest key and there are several to choose from.
     """
 
-    def __init__(self, rows: int = 5, cols: int = 5) -> None:
-        for name, size in (("rows", rows), ("cols", cols)):
-            if type(size) is not int or not 1 <= size <= 32:
-                raise ValueError(f"{name} must be a whole number from 1 to 32, not {size!r}")
-        self.rows, self.cols = rows, cols
-        self.latency = 1  # the cycles from the last row to `done`
+    def __init__(self, rows: int = 5, cols: int = 5, states: int = 2, fewest: bool = False) -> None:
+        check_shape(rows, cols, states, fewest)
+        self.rows, self.cols, self.states, self.fewest = rows, cols, states, fewest
+        self._tables = algebra.tables(rows, cols, states)
         self._count = Signal(range(rows), name="count")  # the rows chased so far
-        super().__init__(Handshake(cols))
+        choices = states ** len(self._tables.quiet) if fewest else 1
+        _, self.latency = schedule(choices, deadline=rows * cols)
+        super().__init__(Handshake(cols * (states - 1)))
 
     def elaborate(self, platform: object) -> Module:
         m = Module()
-        tables = algebra.tables(self.rows, self.cols)
+        rows, width = Rows(m, self.states), len(self.board_row)
 
-        press = Signal(self.cols)  # the presses in this row; after the last row, the leftover
-        above = Signal(self.cols)  # the presses in the row above it
+        press = Signal(width)  # the presses in this row; after the last row, the leftover
+        above = Signal(width)  # the presses in the row above it
+        waiting = Signal()  # between the two chases
         # The board but for its last row, which no press of the key depends on. Oldest row first.
-        board = Signal(self.cols * (self.rows - 1), reset_less=True)
+        board = Signal(width * (self.rows - 1), reset_less=True)
 
-        last = self._count >= self.rows - 1
+        offered = rows.cleaned(self.board_row)
         step = self.valid & self.ready | self.key_valid
-        row = Mux(self.key_valid, board[: self.cols], self.board_row)
-        still_on = row ^ above ^ press ^ (press << 1) ^ (press >> 1)
+        last = self._count >= self.rows - 1
+        below = rows.chase(Mux(self.key_valid, board[:width], offered), above, press)
+        top_row, chosen = rows.times(self._tables.top_row, press), waiting
+
+        if self.latency > 1:
+            m.submodules.chooser = chooser = Chooser(self.rows, self.cols, self.states)
+            m.d.comb += [chooser.start.eq(waiting), chooser.board.eq(board)]
+            m.d.comb += chooser.any_top.eq(top_row)
+            top_row, chosen = chooser.best_top, chooser.done
 
         m.d.comb += [
-            self.ready.eq(~self.done & ~self.key_valid),
-            self.solvable.eq(_times(tables.checks, press) == 0),
+            self.ready.eq(~waiting & ~self.key_valid),
+            self.done.eq(chosen),
+            self.solvable.eq(rows.times(self._tables.checks, press) == 0),
             self.key_row.eq(press),
         ]
 
@@ -51,23 +64,17 @@ class LightsOut(wiring.Component):
         with m.If(step):
             m.d.sync += self._count.eq(Mux(last, 0, self._count + 1))
             with m.If(~last):
-                m.d.sync += board.eq(Cat(board[self.cols :], self.board_row))
-        m.d.sync += self.done.eq(step & last & ~self.key_valid)
+                m.d.sync += board.eq(Cat(board[width:], offered))
+        m.d.sync += waiting.eq(step & last & ~self.key_valid | waiting & ~self.done)
 
         with m.If(self.key_valid & last | self.done & ~self.solvable):
             # The answer is over: be as after a reset.
             m.d.sync += [press.eq(0), above.eq(0), self.key_valid.eq(0)]
         with m.Elif(self.done):
             # Start the second chase from the right top row.
-            m.d.sync += [press.eq(_times(tables.top_row, press)), above.eq(0), self.key_valid.eq(1)]
-        with m.Elif(self.valid | self.key_valid):
-            # Chase one row: press under the lights that are still on.
-            m.d.sync += [press.eq(still_on), above.eq(press)]
+            m.d.sync += [press.eq(top_row), above.eq(0), self.key_valid.eq(1)]
+        with m.Elif(step):
+            # Chase one row.
+            m.d.sync += [press.eq(below), above.eq(press)]
 
         return m
-
-
-def _times(matrix: algebra.Digits, row: Value) -> Value:
-    """A constant matrix times a row of lights: one XOR tree for each bit of the result."""
-    masks = [int("".join(map(str, line)), 2) for line in matrix]
-    return Cat((row & mask).xor() for mask in reversed(masks))

@@ -16,6 +16,9 @@ HANDSHAKE_RULES = ("reset", "done", "key_valid", "deadline", "ready")
 
 def rules(puzzle: Puzzle) -> dict[str, str]:
     """Every rule that holds for a puzzle, in the order of precedence."""
+    shortest = (
+        {"fewest": "No key that clears the board has fewer presses."} if puzzle.fewest else {}
+    )
     return {
         "reset": "After a reset, ready is high, done and key_valid are low, and any board or "
         "answer in progress is forgotten.",
@@ -27,4 +30,4 @@ def rules(puzzle: Puzzle) -> dict[str, str]:
         f"first row. Between rows it drops for {LONGEST_STALL} cycles at most.",
         "solvable": "With done, solvable is high if and only if some key clears the board.",
         "key": "The key rows, top row first, clear the board.",
-    }
+    } | shortest

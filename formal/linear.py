@@ -5,6 +5,7 @@ result is checked against two identities that say all that the proofs use.
 """
 
 import functools
+import itertools
 from dataclasses import dataclass
 
 import numpy as np
@@ -41,14 +42,11 @@ def product(left: Matrix, right: Matrix, states: int) -> Matrix:
     return np.asarray(left.astype(float) @ right.astype(float), np.int64) % states
 
 
-@functools.cache
-def solution(puzzle: Puzzle) -> Solution:
-    """Solve the puzzle's equations, and check the result."""
-    states, size = puzzle.states, puzzle.cells
-    presses, identity = press_matrix(puzzle), np.eye(size, dtype=np.int64)
-    work = np.hstack([presses, identity]).astype(np.int8)
+def eliminate(matrix: Matrix, states: int) -> tuple[Matrix, list[int]]:
+    """Row-reduce a matrix with the identity on its right. Returns that, and the pivot columns."""
+    work = np.hstack([matrix, np.eye(len(matrix))]).astype(np.int8)
     pivots: list[int] = []
-    for col in range(size):
+    for col in range(matrix.shape[1]):
         row = len(pivots)
         for found in row + np.flatnonzero(work[row:, col])[:1]:
             work[[row, found]] = work[[found, row]]
@@ -56,7 +54,22 @@ def solution(puzzle: Puzzle) -> Solution:
             others = [other for other in np.flatnonzero(work[:, col]) if other != row]
             work[others] = (work[others] - np.outer(work[others, col], work[row])) % states
             pivots.append(col)
+    return work.astype(np.int64), pivots
 
+
+def quiet_patterns(puzzle: Puzzle) -> Matrix:
+    """Every key that changes nothing, the empty key first."""
+    basis = solution(puzzle).quiet
+    weights = list(itertools.product(range(puzzle.states), repeat=len(basis)))
+    return product(np.array(weights, np.int64), basis, puzzle.states)
+
+
+@functools.cache
+def solution(puzzle: Puzzle) -> Solution:
+    """Solve the puzzle's equations, and check the result."""
+    states, size = puzzle.states, puzzle.cells
+    presses, identity = press_matrix(puzzle), np.eye(size, dtype=np.int64)
+    work, pivots = eliminate(presses, states)
     free = sorted(set(range(size)) - set(pivots))
     quiet = identity[free]
     quiet[:, pivots] = -work[: len(pivots), free].T % states

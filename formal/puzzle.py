@@ -19,22 +19,32 @@ class Puzzle:
     fewest: bool = False  # whether only a shortest key is a right answer
 
     def __str__(self) -> str:
-        return f"{self.rows}×{self.cols}"
+        return f"{self.rows}×{self.cols}" + " three-colour" * (self.states == 3)
+
+    @property
+    def bits(self) -> int:
+        """How many bits a light or a button has on the ports."""
+        return (self.states - 1).bit_length()
+
+    @property
+    def row_bits(self) -> int:
+        return self.cols * self.bits
 
     @property
     def cells(self) -> int:
         return self.rows * self.cols
 
     def buttons_for(self, light: int) -> list[int]:
-        """The buttons that toggle a light: its own, and those above, below, left and right."""
+        """The buttons that reach a light: its own, and those above, below, left and right."""
         row, col = divmod(light, self.cols)
         near = [(row, col), (row - 1, col), (row + 1, col), (row, col - 1), (row, col + 1)]
         return [r * self.cols + c for r, c in near if 0 <= r < self.rows and 0 <= c < self.cols]
 
     def lit_by(self, key: Sequence[T], add: Callable[[T, T], T] = operator.xor) -> list[T]:
-        """The lights that a key turns on in a dark board. That is also the board that it clears.
+        """What a key makes of a dark board. With two states, that is also the board that it clears.
 
         The presses may be numbers, signals or symbolic bits: every proof uses this one function.
+        Three states need an `add` of their own.
         """
         return [
             functools.reduce(add, (key[button] for button in self.buttons_for(light)))

@@ -21,3 +21,11 @@ def write(path: Path, text: str) -> None:
             draft.unlink(missing_ok=True)
     except OSError as error:
         raise Refused(f"cannot write {path}: {error.strerror}") from None
+
+
+def write_or_print(name: str, text: str) -> None:
+    """Write to the file of that name, or to standard output for `-`."""
+    if name == "-":
+        print(text, end="", flush=True)
+    else:
+        write(Path(name), text)

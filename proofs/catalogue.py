@@ -1,5 +1,12 @@
 """Every job that `lightsout prove` knows, in the order in which the dashboard shows them."""
 
-from lightsout.proofs import answer, handshake, ports_only, shipped
+from lightsout.proofs import answer, family, handshake, ports_only, shipped
 
-JOBS = [handshake.JOBS[0], *answer.JOBS, *ports_only.JOBS, handshake.JOBS[1], *shipped.JOBS]
+JOBS = [
+    handshake.JOBS[0],
+    *answer.JOBS,
+    *ports_only.JOBS,
+    handshake.JOBS[1],
+    *shipped.JOBS,
+    *family.JOBS,
+]

@@ -59,10 +59,16 @@ def sweep(
         unmarked = np.bitwise_or.reduce(seen["key_valid"][:, done_at + 1 :, 0] ^ flag[:, None], 1)
         wrong = ~seen["done"][:, done_at, 0] | unmarked | flag & left_on | ~flag & ~no_key
 
+        weights = _by_weight(key)
+        for quiet in linear.quiet_patterns(puzzle)[1:] if puzzle.fewest else []:
+            other = _by_weight(key ^ quiet.astype(np.uint64)[:, None] * ALL)
+            lighter = np.bitwise_or.accumulate(other)[:-1] & weights[1:]
+            wrong |= flag & np.bitwise_or.reduce(lighter)
+
         counts.boards += min(total, LANES * slots)
         counts.solvable += _ones(flag & live)
         counts.wrong += _ones(wrong & live)
-        for presses, lanes in enumerate(_by_weight(key)):
+        for presses, lanes in enumerate(weights):
             counts.by_presses[presses] += _ones(lanes & flag & live)
         advance(LANES * slots)
     return counts

@@ -1,7 +1,7 @@
 """The failures that are reported as a message, never as a traceback."""
 
 
-class Refused(Exception):
+class Refused(ValueError):
     """The input cannot be used, or a tool is missing. The message names the cause."""
 
 

@@ -50,15 +50,20 @@ class Netlist:
     next_state: dict[str, list[int]]
     wires: dict[str, list[int]] = field(default_factory=dict)  # the designer's other names
 
-    def step(self, state: Words, inputs: Words, false: Bit) -> Cycle:
-        """Evaluate one cycle. `false` is the constant 0 of the kind of value in use."""
+    def step(self, state: Words, inputs: Words, false: Bit, cut: Mapping[int, Bit] = {}) -> Cycle:
+        """Evaluate one cycle. `false` is the constant 0 of the kind of value in use.
+
+        The gates in `cut` are not evaluated, and get the given values.
+        """
         nets: list[Bit] = [false, ~false] + [None] * (len(self.gates) - 2)
         for words, values in ((self.registers, state), (self.inputs, inputs)):
             for name, word in words.items():
                 for net, value in zip(word, values[name], strict=True):
                     nets[net] = value
         for net, (op, operands) in enumerate(self.gates):
-            if op:
+            if net in cut:
+                nets[net] = cut[net]
+            elif op:
                 nets[net] = _EVALUATE[op](*[nets[operand] for operand in operands])
         return Cycle(look_up(self.outputs, nets), look_up(self.next_state, nets), nets)
 
@@ -75,17 +80,6 @@ class Netlist:
     def flip_flops(self) -> list[tuple[int, int]]:
         """Each register bit's output net and input net."""
         return list(zip(flat(self.registers), flat(self.next_state), strict=True))
-
-    def tied(self, **constants: int) -> Netlist:
-        """This circuit with some inputs replaced by constants."""
-        builder = Builder()
-        inputs = {
-            name: builder.constant(constants[name], len(word))
-            if name in constants
-            else builder.input(name, len(word))
-            for name, word in self.inputs.items()
-        }
-        return builder.finish(builder.place(self, inputs))
 
     def probing(self, wires: Mapping[str, list[int]]) -> Netlist:
         """This circuit with some nets as further outputs."""

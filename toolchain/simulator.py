@@ -1,13 +1,13 @@
 """Simulates a netlist, 64 independent runs at a time."""
 
 from collections.abc import Mapping, Sequence
-from dataclasses import dataclass
 
 import numpy as np
 import wasmtime
 from numpy.typing import NDArray
 
 from lightsout.toolchain.netlist import Netlist, flat
+from lightsout.toolchain.stimulus import Stimulus
 from lightsout.toolchain.wasm import compile_netlist
 
 LANES = 64
@@ -15,14 +15,6 @@ ALL = np.uint64(2**LANES - 1)
 
 Lanes = NDArray[np.uint64]
 """The last axis is a word's bits, least significant first. Bit `n` of each belongs to run `n`."""
-
-
-@dataclass(frozen=True)
-class Stimulus:
-    """All that decides one run. A register or input that is not named is 0."""
-
-    power_up: dict[str, int]
-    cycles: list[dict[str, int]]
 
 
 class Simulator:

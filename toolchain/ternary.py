@@ -4,8 +4,8 @@ import sys
 from collections.abc import Iterable, Mapping
 from typing import Any, NamedTuple
 
-from oxidd.bcdd import BCDDFunction as Bdd
-from oxidd.bcdd import BCDDManager
+from oxidd.bdd import BDDFunction as Bdd
+from oxidd.bdd import BDDManager
 
 from lightsout.toolchain.netlist import Netlist, Op
 
@@ -28,7 +28,8 @@ class Logic:
     """The BDD variables, and the operations on values."""
 
     def __init__(self) -> None:
-        self.manager = BCDDManager(_NODES, 1 << 20, 1)
+        # Not `BCDDManager`: in OxiDD 0.13, on one thread, it takes exponential time on adders.
+        self.manager = BDDManager(_NODES, 1 << 20, 1)
         self.false, self.true = false, true = self.manager.false(), self.manager.true()
         self._constants = [Partial(false, true), Partial(true, false), Partial(false, false)]
 

@@ -6,7 +6,8 @@ from pathlib import Path
 from vcd import VCDWriter
 
 from lightsout.toolchain.netlist import Netlist
-from lightsout.toolchain.simulator import Simulator, Stimulus
+from lightsout.toolchain.simulator import Simulator
+from lightsout.toolchain.stimulus import Stimulus
 
 
 def write_vcd(

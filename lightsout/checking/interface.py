@@ -6,7 +6,7 @@ from lightsout.toolchain.ports import Port
 
 def interface(puzzle: Puzzle) -> dict[str, Port]:
     """The ports of a solver for a puzzle."""
-    width = puzzle.cols * (puzzle.states - 1)
+    width = puzzle.row_bits
     resets = ("rst_n", "rstn", "reset_n", "nreset", "n_reset", "nrst", "n_rst", "aresetn", "arst_n")
     return {
         "clk": Port("input", 1, ("clock", "aclk")),

@@ -74,7 +74,8 @@ class Findings:
             when = f"cycle {least}" if least == most else f"cycles {least} to {most}"
             bounds = "" if outcome.proof.reached else " These are bounds, and may not be reached."
             return [f"Latency: done comes in {when}.{bounds}"] + [
-                f"{whose.capitalize()} after synth_ice40: {area.luts} LUT4, {area.flip_flops} flip-flops"
+                f"{whose.capitalize()} after synth_ice40: {area.luts} LUT4, "
+                f"{area.flip_flops} flip-flops"
                 + (f", {area.block_rams} block RAMs." if area.block_rams else ".")
                 for whose, area in self.areas.items()
             ]

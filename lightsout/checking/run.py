@@ -13,7 +13,6 @@ from amaranth.lib import wiring
 from lightsout.checking import evidence
 from lightsout.checking.interface import interface
 from lightsout.checking.report import Findings, Report
-from lightsout.design.core import LightsOut
 from lightsout.design.pins import to_rtlil
 from lightsout.formal import contract
 from lightsout.formal.puzzle import Puzzle
@@ -32,6 +31,10 @@ File = str | os.PathLike[str]
 def check(
     design: wiring.Component | File | Sequence[File],
     *,
+    rows: int = 5,
+    cols: int = 5,
+    states: int = 2,
+    fewest: bool = False,
     top: str | None = None,
     ports: Mapping[str, str] | None = None,
     include_dirs: Sequence[File] = (),
@@ -46,7 +49,7 @@ def check(
     """
     if not timeout > 0:
         raise Refused(f"timeout must be above 0 seconds, not {timeout!r}")
-    puzzle, sources = Puzzle(), None
+    puzzle, sources = netlists.check_puzzle(Puzzle(rows, cols, states, fewest)), None
     if isinstance(design, wiring.Component):
         text = _elaborate(design, puzzle, ports or {})
 
@@ -89,7 +92,7 @@ def _examine(read: Callable[[float], Design], puzzle: Puzzle, timeout: float) ->
 
     findings = Findings(puzzle, verdict.Outcome(list(contract.rules(puzzle))))
     with ThreadPoolExecutor(2) as pool:
-        monitor = pool.submit(monitor_netlist, puzzle)
+        monitor = pool.submit(monitor_netlist, puzzle, True)
         try:
             findings.design = design = read(left())
         except OutOfTime:
@@ -109,5 +112,5 @@ def _examine(read: Callable[[float], Design], puzzle: Puzzle, timeout: float) ->
 
 
 def _our_area(puzzle: Puzzle, seconds: float) -> ice40.Area:
-    verilog = netlists.verilog(LightsOut(puzzle.rows, puzzle.cols))
+    verilog = netlists.verilog(netlists.core_for(puzzle))
     return ice40.area(ice40.synthesise(verilog, seconds=seconds))

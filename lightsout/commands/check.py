@@ -2,6 +2,7 @@
 
 import argparse
 import json
+from dataclasses import asdict
 from pathlib import Path
 from typing import Any
 
@@ -20,6 +21,7 @@ def add_arguments(parser: argparse.ArgumentParser) -> None:
     add("-I", **several, dest="include_dirs", metavar="DIR", help="a folder of included files")
     add("-D", **several, dest="defines", metavar="NAME[=VALUE]", help="define a macro")
     add("-o", "--output", metavar="DIR", help="the folder for the results (default: build/check)")
+    options.add_core(parser)
     options.add_timeout(parser, 60, "give up after this long (default: 60)")
     options.add_json(parser, "the verdict")
 
@@ -28,6 +30,7 @@ def run(arguments: argparse.Namespace) -> int:
     with terminal.progress("Checking"):
         report = check(
             arguments.files,
+            **asdict(options.puzzle(arguments)),
             top=arguments.top,
             ports=dict(arguments.port),
             include_dirs=arguments.include_dirs,

@@ -4,6 +4,9 @@ import argparse
 from collections.abc import Callable
 from pathlib import Path
 
+from lightsout.design.shape import LARGEST
+from lightsout.formal.puzzle import Puzzle
+
 BUILD = Path("build")
 """Where all that is generated goes."""
 
@@ -36,6 +39,21 @@ def add_shape(parser: argparse.ArgumentParser, largest: int, default: str = "5")
     parser.add_argument(
         "--states", type=int, choices=(2, 3), default=2, help="colours of a light (default: 2)"
     )
+
+
+def add_core(parser: argparse.ArgumentParser, default_size: str = "5") -> None:
+    """The options that pick a member of the family. `puzzle` reads them."""
+    add_shape(parser, LARGEST, default_size)
+    parser.add_argument("--fewest", action="store_true", help="only a shortest key will do")
+
+
+def puzzle(arguments: argparse.Namespace) -> Puzzle:
+    return Puzzle(arguments.rows or 5, arguments.cols or 5, arguments.states, arguments.fewest)
+
+
+def add_verilog_output(parser: argparse.ArgumentParser) -> None:
+    help = "the file (default: standard output)"
+    parser.add_argument("-o", "--output", default="-", metavar="FILE", help=help)
 
 
 def add_timeout(parser: argparse.ArgumentParser, default: float | None, help: str) -> None:

@@ -1,66 +1,92 @@
 """Run boards through the core's netlist, show its answers, and write a waveform.
 
-Without FILE, three examples are shown, and then every board is run and checked.
+Without FILE, three examples are shown, and then every board is run and checked, if there are no
+more than 2^25.
 """
 
 import argparse
 import json
 from collections.abc import Sequence
+from dataclasses import replace
 
-from lightsout import boards, terminal
-from lightsout.commands import options
+from lightsout import terminal
+from lightsout.commands import board_source, options
 from lightsout.commands.options import BUILD
-from lightsout.design.core import LightsOut
 from lightsout.formal.puzzle import Puzzle
 from lightsout.proofs import every_board
 from lightsout.proofs.engines import netlists, pictures
 from lightsout.proofs.engines.trace import Exchange, Grid, Trace, to_port
 from lightsout.toolchain import process, yosys
-from lightsout.toolchain.netlist import Netlist
-from lightsout.toolchain.simulator import Simulator, Stimulus
+from lightsout.toolchain.errors import ToolError
+from lightsout.toolchain.simulator import Simulator
+from lightsout.toolchain.stimulus import Stimulus
 from lightsout.toolchain.waveform import write_vcd
 
-_WAVEFORM = BUILD / "sim" / "boards.vcd"
 _BOARDS_IN_WAVEFORM = 100
 
 
 def add_arguments(parser: argparse.ArgumentParser) -> None:
-    parser.add_argument("file", nargs="?", metavar="FILE", help="boards; - for standard input")
+    board_source.add_arguments(parser, required=False)
+    options.add_core(parser, "the board's own, or 5")
     options.add_json(parser, "each board")
 
 
 def run(arguments: argparse.Namespace) -> int:
-    puzzle, core = Puzzle(), LightsOut()
+    puzzle = options.puzzle(arguments)
     if arguments.file is None:
-        titled = _examples(puzzle)
+        boards = _examples(puzzle)
     else:
-        found = boards.read(arguments.file, puzzle.rows, puzzle.cols)
-        titled = {f"Board {number}": board for number, board in enumerate(found, 1)}
+        boards = {f"Board {n}": b.tolist() for n, b in enumerate(board_source.read(arguments), 1)}
+    by_shape: dict[Puzzle, dict[str, Grid]] = {}
+    for title, board in boards.items():
+        shape = replace(puzzle, rows=len(board), cols=len(board[0]))
+        by_shape.setdefault(netlists.check_puzzle(shape), {})[title] = board
 
     process.warm(yosys.PROGRAM)
-    netlist = netlists.elaborated(core)
-    grids = list(titled.values())
-    write_vcd(_WAVEFORM, netlist, _stimulus(grids[:_BOARDS_IN_WAVEFORM], puzzle, core.latency))
-    trace = Trace(puzzle, {}, Simulator(netlist).replay(_stimulus(grids, puzzle, core.latency)))
-    exchanges = trace.exchanges()
-    if len(exchanges) != len(grids) or any(exchange.latency is None for exchange in exchanges):
-        terminal.say("Failed: the core did not answer. `lightsout prove` will show why.")
-        return 1
-
-    for title, exchange in zip(titled, exchanges, strict=True):
+    benches = [_Bench(shape, titled) for shape, titled in by_shape.items()]
+    answers = {title: (bench.trace, e) for bench in benches for title, e in bench.answers.items()}
+    for title in boards:
+        trace, exchange = answers[title]
         if arguments.json:
             key = ["".join(map(str, row)) for row in exchange.key] or None
             answer = {"solvable": exchange.solvable, "key": key, "latency": exchange.latency}
             print(json.dumps(answer))
         else:
             _draw(title, trace, exchange)
-    if not arguments.json:
-        only = f" (the first {_BOARDS_IN_WAVEFORM} boards)" * (len(grids) > _BOARDS_IN_WAVEFORM)
-        terminal.say(f"Waveform{only}: {_WAVEFORM}")
+    for bench in [] if arguments.json else benches:
+        only = f" (the first {_BOARDS_IN_WAVEFORM} boards)" * (
+            len(bench.answers) > _BOARDS_IN_WAVEFORM
+        )
+        terminal.say(f"Waveform{only}: {bench.waveform}")
 
     if arguments.file is not None:
-        return 0 if all(exchange.solvable for exchange in exchanges) else 1
-    return 0 if arguments.json else _sweep(netlist, puzzle, core.latency)
+        return 0 if all(exchange.solvable for _, exchange in answers.values()) else 1
+    few_enough = puzzle.states == 2 and puzzle.cells <= every_board.MOST_CELLS
+    return _sweep(benches[0]) if few_enough and not arguments.json else 0
+
+
+class _Bench:
+    """The core for one shape, and its answers to some boards."""
+
+    def __init__(self, puzzle: Puzzle, boards: dict[str, Grid]) -> None:
+        core, grids = netlists.core_for(puzzle), list(boards.values())
+        self.puzzle, self.latency, self.netlist = puzzle, core.latency, netlists.elaborated(core)
+        self.waveform = BUILD / "sim" / f"{puzzle.rows}x{puzzle.cols}.vcd"
+        write_vcd(self.waveform, self.netlist, self._stimulus(grids[:_BOARDS_IN_WAVEFORM]))
+        self.trace = Trace(puzzle, {}, Simulator(self.netlist).replay(self._stimulus(grids)))
+        exchanges = self.trace.exchanges()
+        if len(exchanges) != len(grids) or any(exchange.latency is None for exchange in exchanges):
+            raise ToolError("the core did not answer; `lightsout prove` will show why")
+        self.answers = dict(zip(boards, exchanges, strict=True))
+
+    def _stimulus(self, grids: Sequence[Grid]) -> Stimulus:
+        """A reset, and then each board, with time for its answer."""
+        cycles = [{"resetn": 0}]
+        for grid in grids:
+            rows = [to_port(row, self.puzzle) for row in grid]
+            cycles += [{"resetn": 1, "valid": 1, "board_row": row} for row in rows]
+            cycles += [{"resetn": 1}] * (self.latency + len(rows))
+        return Stimulus({}, cycles)
 
 
 def _examples(puzzle: Puzzle) -> dict[str, Grid]:
@@ -76,15 +102,6 @@ def _examples(puzzle: Puzzle) -> dict[str, Grid]:
     }
 
 
-def _stimulus(grids: Sequence[Grid], puzzle: Puzzle, latency: int) -> Stimulus:
-    """A reset, and then each board, with time for its answer."""
-    cycles = [{"resetn": 0}]
-    for grid in grids:
-        cycles += [{"resetn": 1, "valid": 1, "board_row": to_port(row, puzzle)} for row in grid]
-        cycles += [{"resetn": 1}] * (latency + puzzle.rows)
-    return Stimulus({}, cycles)
-
-
 def _draw(title: str, trace: Trace, exchange: Exchange) -> None:
     presses = sum(map(sum, exchange.key))
     verdict = f"{presses} press{'es' * (presses != 1)}" if exchange.solvable else "no solution"
@@ -95,11 +112,14 @@ def _draw(title: str, trace: Trace, exchange: Exchange) -> None:
     )
 
 
-def _sweep(netlist: Netlist, puzzle: Puzzle, latency: int) -> int:
-    with terminal.progress("Running every board", 2**puzzle.cells) as advance:
-        counts = every_board.sweep(netlist, puzzle, latency, advance)
+def _sweep(bench: _Bench) -> int:
+    with terminal.progress("Running every board", 2**bench.puzzle.cells) as advance:
+        counts = every_board.sweep(bench.netlist, bench.puzzle, bench.latency, advance)
     terminal.say(
         f"\nAll {counts.boards:,} boards: {counts.solvable:,} solvable, "
         f"{counts.boards - counts.solvable:,} unsolvable, {counts.wrong:,} wrong answers."
     )
+    if bench.puzzle.fewest:
+        lines = [f"{presses:7}{n:12,}" for presses, n in enumerate(counts.by_presses) if n]
+        terminal.say("\n".join(["", "presses      boards", *lines]))
     return 1 if counts.wrong else 0

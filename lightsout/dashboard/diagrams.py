@@ -4,6 +4,7 @@ from typing import Any
 
 import yowasp_wavedrom
 
+from lightsout.proofs.engines.pictures import row_text
 from lightsout.proofs.engines.trace import INPUTS, OUTPUTS, Trace
 
 _MATTERS_WITH = {"board_row": "valid", "solvable": "done", "key_row": "key_valid"}
@@ -22,7 +23,7 @@ def timing_diagram(trace: Trace) -> str:
                 symbol = "x"
             elif name.endswith("_row"):
                 symbol = "5" if name == "board_row" else "7"  # WaveDrom's blue and green
-                labels.append(f"{ports[name]:0{trace.puzzle.cols}b}")
+                labels.append(row_text(ports[name], trace.puzzle))
             else:
                 symbol = str(ports[name])
             wave += "." if symbol == previous and symbol in "01x" else symbol

@@ -11,6 +11,8 @@ from lightsout.proofs.engines.results import Job, Property, Result, Status
 
 BENCHMARKS = {
     "core": "Area and clock rate",
+    "family": "The family's size and speed",
+    "solve": "The software solver",
     "check": "The checker",
     "soundness": "The checker on mutants",
 }

@@ -1,6 +1,6 @@
 """Every board at once, as BDDs."""
 
-from oxidd.bcdd import BCDDFunction as Bdd
+from oxidd.bdd import BDDFunction as Bdd
 
 from lightsout.formal import linear
 from lightsout.formal.puzzle import Puzzle

@@ -1,16 +1,14 @@
 """Questions to z3 about a bounded run of a solver and its monitor."""
 
-import functools
-import operator
 import tempfile
-from collections.abc import Iterable, Mapping, Sequence
+from collections.abc import Mapping, Sequence
 from pathlib import Path
 
-from lightsout.proofs.engines.unroll import Unrolling
+from lightsout.proofs.engines.unroll import Unrolling, some
 from lightsout.proofs.engines.watched import MONITOR, Watched
 from lightsout.toolchain import smt
 from lightsout.toolchain.netlist import Wire
-from lightsout.toolchain.simulator import Stimulus
+from lightsout.toolchain.stimulus import Stimulus
 
 
 class Question:
@@ -36,7 +34,7 @@ class Question:
             )
             for given in inputs
         ]
-        self.broken = _any(wire for outputs in self.outputs for wire in outputs["broken"])
+        self.broken = some(wire for outputs in self.outputs for wire in outputs["broken"])
 
     def example(self, goal: Wire, seconds: float) -> Stimulus | None:
         """A run on which `goal` is 1, or None if there is none."""
@@ -45,7 +43,3 @@ class Question:
         with tempfile.TemporaryDirectory(prefix="lightsout-") as folder:
             ones = smt.satisfy(goal, Path(folder, "run.smt2"), seconds)
         return None if ones is None else self._run.stimulus(ones)
-
-
-def _any(wires: Iterable[Wire]) -> Wire:
-    return functools.reduce(operator.or_, wires)

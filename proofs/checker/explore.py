@@ -22,7 +22,7 @@ import time
 from collections.abc import Collection, Iterator
 from dataclasses import dataclass, field
 
-from oxidd.bcdd import BCDDFunction as Bdd
+from oxidd.bdd import BDDFunction as Bdd
 
 from lightsout.formal.handshake import Phase
 from lightsout.proofs.checker.boards import every_board

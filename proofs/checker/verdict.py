@@ -98,7 +98,8 @@ def decide_here(watched: Watched, seconds: float) -> Outcome:
 def as_result(name: str, watched: Watched, folder: Path, seconds: float) -> Result:
     """Check a solver within a job, and leave the log and any waveform in the job's folder."""
     outcome = decide_here(watched, seconds)
-    (folder / f"{name}.log").write_text("\n".join([*outcome.log, ""]), "utf-8")
+    with (folder / f"{name}.log").open("a", encoding="utf-8") as log:
+        print(*outcome.log, sep="\n", file=log)
     detail = outcome.log[-1] if outcome.verdict == "undecided" else ""
     result = Result(name, Status(outcome.verdict), detail=detail, log=f"{name}.log")
     if outcome.counterexample is None:

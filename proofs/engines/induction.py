@@ -16,7 +16,7 @@ from lightsout.proofs.engines.results import Property, Result, Status
 from lightsout.proofs.engines.watched import Watched
 from lightsout.toolchain import symbiyosys
 from lightsout.toolchain.errors import OutOfTime
-from lightsout.toolchain.simulator import Stimulus
+from lightsout.toolchain.stimulus import Stimulus
 from lightsout.toolchain.waveform import write_vcd
 
 
@@ -96,7 +96,14 @@ class Bench:
         return outcome, results
 
     def _with_trace(self, result: Result, status: Status, witness: Stimulus) -> Result:
-        power_up = {name.removeprefix("core."): value for name, value in witness.power_up.items()}
+        # A register can have several names, and the witness may use another than the netlist.
+        core = self._watched.solver
+        values = {
+            tuple(core.wires.get(name.removeprefix("core."), ())): value
+            for name, value in witness.power_up.items()
+            if name.startswith("core.")
+        }
+        power_up = {name: values.get(tuple(nets), 0) for name, nets in core.registers.items()}
         trace = self._watched.replay(Stimulus(power_up, witness.cycles))
         waveform = f"{result.name}.vcd"
         write_vcd(self.folder / waveform, self._watched.solver, trace.stimulus)

@@ -1,10 +1,28 @@
 """Our core in each form that is proven."""
 
+from dataclasses import astuple
+
 from lightsout.design import export
 from lightsout.design.core import LightsOut
 from lightsout.design.pins import to_rtlil
+from lightsout.design.shape import check_shape
+from lightsout.formal.puzzle import Puzzle
 from lightsout.toolchain import ice40, yosys
+from lightsout.toolchain.errors import Refused
 from lightsout.toolchain.netlist import Netlist
+
+
+def check_puzzle(puzzle: Puzzle) -> Puzzle:
+    """Refuse a puzzle for which there is no core."""
+    try:
+        check_shape(*astuple(puzzle))
+    except ValueError as error:
+        raise Refused(str(error)) from None
+    return puzzle
+
+
+def core_for(puzzle: Puzzle) -> LightsOut:
+    return LightsOut(*astuple(check_puzzle(puzzle)))
 
 
 def verilog(core: LightsOut) -> str:

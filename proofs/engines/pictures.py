@@ -1,20 +1,24 @@
 """Boards, keys and traces as plain text."""
 
+import operator
 from collections.abc import Mapping
 from itertools import zip_longest
 
 from lightsout.formal import contract
-from lightsout.proofs.engines.trace import INPUTS, OUTPUTS, Exchange, Grid, Trace
+from lightsout.formal.puzzle import Puzzle
+from lightsout.proofs.engines.trace import INPUTS, OUTPUTS, Exchange, Grid, Trace, from_port
 
-LIGHTS = ".O"
-PRESSES = ".X"
+
+def symbols(states: int) -> tuple[str, str]:
+    """What stands for each code of a light, and of a button."""
+    return (".O", ".X") if states == 2 else (".12.", ".123")
 
 
 def side_by_side(grids: Mapping[str, tuple[Grid, str]]) -> str:
     """Titled grids, each drawn in its own symbols."""
     columns = [
-        [title, *(" ".join(symbols[digit] for digit in row) for row in grid)]
-        for title, (grid, symbols) in grids.items()
+        [title, *(" ".join(marks[digit] for digit in row) for row in grid)]
+        for title, (grid, marks) in grids.items()
     ]
     widths = [max(map(len, column)) for column in columns]
     return "\n".join(
@@ -23,15 +27,20 @@ def side_by_side(grids: Mapping[str, tuple[Grid, str]]) -> str:
     )
 
 
+def row_text(word: int, puzzle: Puzzle) -> str:
+    """A row on a port, with one digit for each light."""
+    return "".join(map(str, from_port(word, puzzle)))
+
+
 def timeline(trace: Trace, start: int, end: int, zero: int = 0) -> str:
     """A table of the ports from cycle `start` to `end`. Cycles are numbered from `zero`."""
-    width = trace.puzzle.cols
+    puzzle = trace.puzzle
     rows = [["cycle", *INPUTS, *OUTPUTS]]
     for time in range(start, end + 1):
         ports = trace.cycles[time]
         cells = {name: str(ports[name]) for name in INPUTS + OUTPUTS}
-        cells["board_row"] = f"{ports['board_row']:0{width}b}"
-        cells["key_row"] = f"{ports['key_row']:0{width}b}" if ports["key_valid"] else "-"
+        cells["board_row"] = row_text(ports["board_row"], puzzle)
+        cells["key_row"] = row_text(ports["key_row"], puzzle) if ports["key_valid"] else "-"
         cells["solvable"] = cells["solvable"] if ports["done"] else "-"
         if not ports["resetn"]:
             cells |= dict.fromkeys(OUTPUTS, "-")
@@ -43,14 +52,15 @@ def timeline(trace: Trace, start: int, end: int, zero: int = 0) -> str:
 def grids(trace: Trace, exchange: Exchange) -> dict[str, tuple[Grid, str]]:
     """The board, the key, and the lights that the key leaves on, as far as there are any."""
     puzzle = trace.puzzle
-    shown = {"board": (exchange.board, LIGHTS)}
+    lights, presses = symbols(puzzle.states)
+    shown = {"board": (exchange.board, lights)}
     if exchange.key:
-        shown["key"] = exchange.key, PRESSES
+        shown["key"] = exchange.key, presses
     if len(exchange.key) == puzzle.rows:
-        toggled = iter(puzzle.lit_by([press for row in exchange.key for press in row]))
-        left = [[light ^ next(toggled) for light in row] for row in exchange.board]
+        added = iter(puzzle.lit_by([press for row in exchange.key for press in row], operator.add))
+        left = [[(light + next(added)) % puzzle.states for light in row] for row in exchange.board]
         if any(map(any, left)):
-            shown["left on"] = left, LIGHTS
+            shown["left on"] = left, lights
     return shown
 
 

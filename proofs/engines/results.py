@@ -31,6 +31,7 @@ class Property:
     words: str
     engine: str
     source: str  # as "formal/handshake.py:42"
+    place: tuple[int, int] | None = None  # its row and column, if its group is shown as a grid
 
 
 @dataclass(frozen=True)

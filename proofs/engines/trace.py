@@ -4,7 +4,7 @@ from collections.abc import Sequence
 from dataclasses import dataclass
 
 from lightsout.formal.puzzle import Puzzle
-from lightsout.toolchain.simulator import Stimulus
+from lightsout.toolchain.stimulus import Stimulus
 
 INPUTS = ("resetn", "valid", "board_row")
 OUTPUTS = ("ready", "done", "solvable", "key_valid", "key_row")
@@ -15,12 +15,13 @@ Grid = list[list[int]]
 
 def to_port(row: Sequence[int], puzzle: Puzzle) -> int:
     """A row as `board_row` and `key_row` carry it."""
-    return sum(int(digit) << place for place, digit in enumerate(reversed(row)))
+    return sum(int(digit) << place * puzzle.bits for place, digit in enumerate(reversed(row)))
 
 
 def from_port(word: int, puzzle: Puzzle) -> list[int]:
     """The inverse of `to_port`."""
-    return [word >> place & 1 for place in reversed(range(puzzle.cols))]
+    places = reversed(range(0, puzzle.row_bits, puzzle.bits))
+    return [word >> place & 2**puzzle.bits - 1 for place in places]
 
 
 @dataclass

@@ -7,7 +7,7 @@ from dataclasses import dataclass
 
 from lightsout.formal.puzzle import Puzzle
 from lightsout.toolchain.netlist import Builder, Netlist, Wire, flat
-from lightsout.toolchain.simulator import Stimulus
+from lightsout.toolchain.stimulus import Stimulus
 
 
 @dataclass(frozen=True)
@@ -119,6 +119,11 @@ class Run(Unrolling):
 def every(bits: Iterable[Wire]) -> Wire:
     """All of the bits are 1."""
     return functools.reduce(operator.and_, bits)
+
+
+def some(bits: Iterable[Wire]) -> Wire:
+    """At least one of the bits is 1."""
+    return functools.reduce(operator.or_, bits)
 
 
 def equal(left: Sequence[Wire], right: Sequence[Wire]) -> Wire:

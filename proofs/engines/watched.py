@@ -9,28 +9,29 @@ from lightsout.formal.puzzle import Puzzle
 from lightsout.proofs.engines.trace import Trace
 from lightsout.toolchain import yosys
 from lightsout.toolchain.netlist import Builder, Netlist
-from lightsout.toolchain.simulator import Simulator, Stimulus
+from lightsout.toolchain.simulator import Simulator
+from lightsout.toolchain.stimulus import Stimulus
 
 MONITOR = "$monitor."
 """The monitor's registers have this before their names."""
 
 
 @functools.cache
-def monitor_netlist(puzzle: Puzzle) -> Netlist:
+def monitor_netlist(puzzle: Puzzle, answers: bool = True) -> Netlist:
     """The gates of `formal/monitor.py`."""
-    return yosys.gates_of_rtlil(to_rtlil(Monitor(puzzle), "monitor"))
+    return yosys.gates_of_rtlil(to_rtlil(Monitor(puzzle, answers), "monitor"))
 
 
 class Watched:
     """`netlist` has the solver's ports, the monitor's `waited`, and a bit a rule in `broken`."""
 
-    def __init__(self, solver: Netlist, puzzle: Puzzle) -> None:
+    def __init__(self, solver: Netlist, puzzle: Puzzle, answers: bool = True) -> None:
         self.solver, self.puzzle = solver, puzzle
-        self.rules = list(contract.rules(puzzle))
+        self.rules = list(contract.rules(puzzle) if answers else contract.HANDSHAKE_RULES)
         builder = Builder()
         inputs = {name: builder.input(name, len(word)) for name, word in solver.inputs.items()}
         outputs = builder.place(solver, inputs)
-        verdicts = builder.place(monitor_netlist(puzzle), inputs | outputs, MONITOR)
+        verdicts = builder.place(monitor_netlist(puzzle, answers), inputs | outputs, MONITOR)
         broken = [verdicts[f"broken_{rule}"][0] for rule in self.rules]
         waited = builder.netlist.registers.get(f"{MONITOR}handshake.waited", [])
         self.netlist = builder.finish(outputs | {"broken": broken}).probing({"waited": waited})

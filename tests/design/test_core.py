@@ -3,6 +3,7 @@
 
 import random
 
+import numpy as np
 import pytest
 from amaranth.sim import Simulator
 
@@ -19,13 +20,18 @@ def answers(core, boards):
             for row in board:
                 assert ctx.get(core.ready)
                 ctx.set(core.valid, 1)
-                ctx.set(core.board_row, int("".join(map(str, row)), 2))
+                ctx.set(core.board_row, int("".join(map(str, row)), 2 * core.states - 2))
+                await ctx.tick()
+            for _ in range(core.latency - 1):
+                assert not ctx.get(core.done)
                 await ctx.tick()
             assert ctx.get(core.done)
             key = [] if ctx.get(core.solvable) else None
             await ctx.tick()
             while ctx.get(core.key_valid):
-                key.append(f"{ctx.get(core.key_row):0{core.cols}b}")
+                key.append(
+                    np.base_repr(ctx.get(core.key_row), 2 * core.states - 2).zfill(core.cols)
+                )
                 await ctx.tick()
             found.append(key and oracle.grid(key))
 
@@ -36,13 +42,25 @@ def answers(core, boards):
     return found
 
 
+@pytest.mark.parametrize("states, fewest", [(2, False), (3, False), (2, True), (3, True)])
 @pytest.mark.parametrize("rows, cols", [(5, 5), (1, 1), (1, 2), (2, 1), (2, 3), (4, 4), (7, 3)])
-def test_answers_agree_with_brute_force(rows, cols):
+def test_answers_agree_with_brute_force(rows, cols, states, fewest):
     rng = random.Random(0)
-    grids = [[rng.choices((0, 1), k=cols) for _ in range(rows)] for _ in range(20)]
-    boards = grids + [oracle.after([[0] * cols] * rows, key) for key in grids]
-    for board, key in zip(boards, answers(LightsOut(rows, cols), boards), strict=True):
-        assert key in (list(oracle.keys(board)) or [None])
+    grids = [[rng.choices(range(states), k=cols) for _ in range(rows)] for _ in range(6)]
+    boards = grids + [oracle.after([[0] * cols] * rows, key, states) for key in grids]
+    core = LightsOut(rows, cols, states, fewest)
+    assert core.latency <= rows * cols
+    for board, key in zip(boards, answers(core, boards), strict=True):
+        keys = list(oracle.keys(board, states))
+        assert key in (keys or [None])
+        if fewest and keys:
+            assert np.sum(key) == min(map(np.sum, keys))
+
+
+def test_latencies():
+    assert LightsOut(32, 32, states=3).latency == 1
+    assert LightsOut(fewest=True).latency == 3
+    assert LightsOut(states=3, fewest=True).latency == 15
 
 
 @pytest.mark.parametrize("rows", [0, 33, 2.0, "5", True])

@@ -4,7 +4,8 @@ import pytest
 
 from lightsout.formal.puzzle import Puzzle
 from lightsout.proofs.engines.watched import monitor_netlist
-from lightsout.toolchain.simulator import Simulator, Stimulus
+from lightsout.toolchain.simulator import Simulator
+from lightsout.toolchain.stimulus import Stimulus
 
 RESET = [{"resetn": 0}]
 IDLE, BUSY = [{"ready": 1}], [{}]

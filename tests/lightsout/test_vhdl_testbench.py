@@ -13,7 +13,7 @@ from lightsout.proofs.engines.trace import Trace
 from lightsout.proofs.engines.watched import Watched
 from lightsout.toolchain import process
 from lightsout.toolchain.frontend import Sources, read_design
-from lightsout.toolchain.simulator import Stimulus
+from lightsout.toolchain.stimulus import Stimulus
 
 DESIGNS = ROOT / "tests/designs/vhdl"
 CLASSIC = Puzzle()

@@ -16,7 +16,7 @@ from lightsout.proofs.checker import search, verdict
 from lightsout.proofs.engines.watched import Watched
 from lightsout.toolchain import frontend, mutation
 from lightsout.toolchain.errors import OutOfTime
-from lightsout.toolchain.simulator import Stimulus
+from lightsout.toolchain.stimulus import Stimulus
 
 DESIGNS = ROOT / "tests/designs"
 FAULTS = tomllib.loads((DESIGNS / "faults.toml").read_text())["fault"]

@@ -9,31 +9,26 @@ from lightsout.proofs.engines import claims, induction, netlists
 from lightsout.proofs.engines.results import Status
 from lightsout.toolchain.mutation import Fault
 
-READY = "self.ready.eq(~self.done & ~self.key_valid)"
-DONE = "self.done.eq(step & last & ~self.key_valid)"
+READY = "self.ready.eq(~waiting & ~self.key_valid)"
 FLAG = "== 0),"
 OVER = "[press.eq(0), above.eq(0), self.key_valid.eq(0)]"
 
 HANDSHAKE_FAULTS = {
-    "ready": (READY, "self.ready.eq(~self.done & (~self.key_valid | last))"),
-    "done": (DONE, "self.done.eq(step & last & ~self.key_valid | (self._count == 2) & ~step)"),
+    "ready": (READY, "self.ready.eq(~waiting & (~self.key_valid | last))"),
+    "done": ("self.done.eq(chosen)", "self.done.eq(chosen | self.key_valid & last)"),
     "key_valid": ("self.key_valid.eq(1)", "self.key_valid.eq(0)"),
-    "deadline": (
-        f"m.d.sync += {DONE}",
-        "hung = Signal(); m.d.sync += hung.eq(hung | step & last)\n"
-        "        m.d.comb += self.ready.eq(~hung)",
-    ),
+    "deadline": ("self.done.eq(chosen)", "self.done.eq(0)"),
     "reset": (
         "    def elaborate",
         "        self.key_valid = Signal(reset_less=True)\n    def elaborate",
     ),
 }
 ANSWER_FAULTS = {
-    "key": ("^ (press >> 1)", "^ (press >> 1) ^ (self.key_valid & (press == 21))", "key"),
+    "key": ("press.eq(below)", "press.eq(below ^ (self.key_valid & (press == 21)))", "key"),
     "flag_is_complete": (FLAG, "== 0) if 0 else self.solvable.eq(press == 0),", "solvable"),
     "flag_is_sound": (FLAG, "< 2),", "solvable"),
     "timing": (*HANDSHAKE_FAULTS["ready"], "ready"),
-    "gaps": ("m.Elif(self.valid | self.key_valid)", "m.Elif(step | (self._count == 3))", None),
+    "gaps": ("m.Elif(step)", "m.Elif(step | (self._count == 3))", None),
     "restart": (OVER, "[press.eq(0), self.key_valid.eq(0)]", None),
 }
 
@@ -43,7 +38,8 @@ def test_symbiyosys_names_the_broken_rule(rule, tmp_path):
     bench = induction.Bench(edited_core(*HANDSHAKE_FAULTS[rule])(), tmp_path, 600)
     results = {r.name: r for r in bench.prove(handshake.RULES, handshake.INVARIANTS)}
     failed = results[f"handshake.{rule}"]
-    assert (failed.status, failed.trace.rule) == (Status.FAILED, rule)
+    assert failed.status is Status.FAILED, results
+    assert failed.trace.rule == rule
     assert (tmp_path / failed.waveform).is_file()
     assert not any(result.status.passed for result in results.values())
 

@@ -16,7 +16,8 @@ from lightsout.toolchain import ice40, process
 from lightsout.toolchain.errors import Refused
 from lightsout.toolchain.frontend import Port, Sources, read_design, read_rtlil
 from lightsout.toolchain.reader import X
-from lightsout.toolchain.simulator import Simulator, Stimulus
+from lightsout.toolchain.simulator import Simulator
+from lightsout.toolchain.stimulus import Stimulus
 
 PORTS = "input clk, input resetn, input [3:0] a, output logic [3:0] y"
 SMALL = {

@@ -13,7 +13,8 @@ from lightsout.proofs.engines.watched import Watched
 from lightsout.toolchain import ghdl, process
 from lightsout.toolchain.errors import Refused
 from lightsout.toolchain.frontend import Port, Sources, read_design
-from lightsout.toolchain.simulator import Simulator, Stimulus
+from lightsout.toolchain.simulator import Simulator
+from lightsout.toolchain.stimulus import Stimulus
 
 DESIGNS = ROOT / "tests/designs/vhdl"
 SOLVER = interface(Puzzle())

@@ -9,7 +9,8 @@ from lightsout.toolchain import mutation, smt, yosys
 from lightsout.toolchain.errors import Refused
 from lightsout.toolchain.netlist import Builder
 from lightsout.toolchain.reader import read_json
-from lightsout.toolchain.simulator import Simulator, Stimulus
+from lightsout.toolchain.simulator import Simulator
+from lightsout.toolchain.stimulus import Stimulus
 
 OPERATIONS = [
     lambda a, b, c: ~a,

@@ -1,0 +1,30 @@
+"""How the core's size and speed grow with the board."""
+
+from concurrent.futures import ThreadPoolExecutor
+
+from lightsout.benchmarks import core
+from lightsout.benchmarks.table import Table
+from lightsout.formal.puzzle import Puzzle
+from lightsout.proofs.engines import netlists
+from lightsout.toolchain import process, yosys
+
+_PUZZLES = [
+    *(Puzzle(n, n) for n in (3, 5, 8, 16, 32)),
+    *(Puzzle(n, n, fewest=True) for n in (4, 5)),
+    *(Puzzle(n, n, states=3) for n in (3, 5, 8, 16)),
+    *(Puzzle(n, n, states=3, fewest=True) for n in (4, 5)),
+]
+
+
+def measure() -> Table:
+    process.warm(yosys.PROGRAM)
+    cores = [netlists.core_for(puzzle) for puzzle in _PUZZLES]
+    with ThreadPoolExecutor(2) as pool:
+        measured = pool.map(core.figures, [netlists.verilog(each) for each in cores])
+    rows = [
+        [f"{puzzle}{', fewest' * puzzle.fewest}", *figures, each.latency]
+        for puzzle, each, figures in zip(_PUZZLES, cores, measured, strict=True)
+    ]
+    return Table(
+        "The family's size and speed", core.METHOD, ["core", *core.COLUMNS, "latency"], rows
+    )

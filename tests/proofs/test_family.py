@@ -1,0 +1,80 @@
+"""The lemmas prove each kind of core, and no faulty one."""
+
+import random
+
+import pytest
+
+from helpers import edited_package, json_lines, lightsout
+from lightsout.formal.puzzle import Puzzle
+from lightsout.proofs import family
+from lightsout.proofs.checker import verdict
+from lightsout.proofs.engines import fuzz, netlists
+from lightsout.proofs.engines.watched import Watched
+from lightsout.proofs.lemmas import walk
+from lightsout.proofs.lemmas.digits import Unproven
+from lightsout.toolchain import mutation
+
+KINDS = [Puzzle(3, 5), Puzzle(2, 3, fewest=True), Puzzle(3, 4, 3), Puzzle(2, 2, 3, fewest=True)]
+
+FAULTS = {
+    "an edge wraps": ("plain.7x4", "rows.py", "press >> self.bits", "press.rotate_right(1)", "key"),
+    "the heavier wins": (
+        "fewest.5x5",
+        "chooser.py",
+        "weight < new_least",
+        "weight != new_least",
+        "fewest",
+    ),
+    "a key is skipped": ("fewest.4x4", "chooser.py", "n % len(self.patterns)", "n % 15", "fewest"),
+    "a press is not weighed": (
+        "fewest.5x5",
+        "chooser.py",
+        "digits(candidate)",
+        "digits(candidate)[4:]",
+        "fewest",
+    ),
+    "the code 3 gets in": (
+        "three.3x3",
+        "core.py",
+        "rows.cleaned(self.board_row)",
+        "self.board_row",
+        "key",
+    ),
+    "a 2 weighs 1": (
+        "three_fewest.4x4",
+        "chooser.py",
+        "rows.digits(candidate)",
+        "list(candidate)",
+        "fewest",
+    ),
+}
+
+
+@pytest.mark.parametrize("puzzle", [*KINDS, Puzzle(5, 5, fewest=True), Puzzle(32, 32)], ids=repr)
+def test_a_core_is_proven(puzzle, tmp_path):
+    [result] = family.prove(puzzle, None, tmp_path, 120)
+    assert result.status == "proven"
+    assert "The lemmas hold" in (tmp_path / result.log).read_text()
+
+
+@pytest.mark.parametrize("name", FAULTS)
+def test_a_fault_in_the_source_fails_at_the_ports(name, tmp_path):
+    proof, file, old, new, rule = FAULTS[name]
+    env = edited_package(tmp_path, f"design/{file}", old, new)
+    [line] = json_lines(lightsout("prove", f"family.{proof}", "--json", cwd=tmp_path, env=env))
+    assert line["status"] == "failed"
+    assert f"The rule {rule} is broken" in (tmp_path / "build/dashboard/index.html").read_text()
+
+
+@pytest.mark.parametrize("puzzle", KINDS, ids=repr)
+def test_the_lemmas_pass_no_faulty_netlist(puzzle):
+    core, refuted = netlists.elaborated(netlists.core_for(puzzle)), 0
+    for fault in random.Random(0).sample(mutation.faults(core), 25):
+        watched = Watched(fault.plant(core), puzzle)
+        try:
+            walk.prove(watched.solver, puzzle, 60)
+        except Unproven:
+            refuted += fuzz.quick(watched) is not None
+        else:
+            assert verdict.decide_here(watched, 60).verdict == "proven", fault.describe(core)
+    assert refuted >= 15
