@@ -1,17 +1,19 @@
 """The hardware, and the algebra that its tables are derived from."""
 
+import importlib
 from typing import TYPE_CHECKING, Any
 
 if TYPE_CHECKING:
-    from lightsout.design.core import LightsOut
+    from lightsout.design.lights.core import LightsOut
+    from lightsout.design.sudoku.core import Sudoku
 
-__all__ = ["LightsOut"]
+__all__ = ["LightsOut", "Sudoku"]
+
+_HOMES = {"LightsOut": "lights", "Sudoku": "sudoku"}
 
 
 def __getattr__(name: str) -> Any:
     # Amaranth is slow to import, and the algebra does without it.
-    if name == "LightsOut":
-        from lightsout.design.core import LightsOut
-
-        return LightsOut
+    if name in _HOMES:
+        return getattr(importlib.import_module(f"{__name__}.{_HOMES[name]}.core"), name)
     raise AttributeError(f"module {__name__!r} has no attribute {name!r}")

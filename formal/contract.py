@@ -1,6 +1,6 @@
 """The contract in words: each rule's name and sentence, and the one assumption."""
 
-from lightsout.formal.puzzle import Puzzle
+from lightsout.formal.lights.puzzle import Puzzle
 
 ASSUMPTION = (
     "The first cycle is a reset. Everything else is free: the power-up state, gaps between rows, "

@@ -13,7 +13,7 @@ from lightsout import board_layout, board_lines, board_symbols, board_titles
 from lightsout.board_layout import BLANK, Gap, Item, Piece, Row
 from lightsout.board_lines import COMMENT, RULE, TITLE
 from lightsout.board_text import Source
-from lightsout.design.algebra import Digits
+from lightsout.design.lights.algebra import Digits
 from lightsout.toolchain.errors import Refused
 
 LARGEST = 1000

@@ -20,6 +20,7 @@ _COMMANDS = {
     "solve": "solve boards in software, with the fewest presses",
     "random": "print a solvable board",
     "export": "write the core as Verilog",
+    "sudoku": "solve Sudoku on its core, or write that core as Verilog",
     "mutate": "plant faults in the core and see the proofs catch them",
     "bench": "measure area and speed",
 }

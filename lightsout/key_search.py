@@ -7,7 +7,7 @@ combination at once.
 
 import numpy as np
 
-from lightsout.design.algebra import Digits
+from lightsout.design.lights.algebra import Digits
 
 MOST_PATTERNS = {2: 22, 3: 13}
 """For each number of states, how many quiet patterns can be searched in full."""

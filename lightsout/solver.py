@@ -9,8 +9,8 @@ import numpy as np
 from numpy.typing import ArrayLike
 
 from lightsout import key_search
-from lightsout.design import algebra
-from lightsout.design.algebra import Digits
+from lightsout.design.lights import algebra
+from lightsout.design.lights.algebra import Digits
 
 _MOST_PATTERN_BYTES = 100_000_000
 

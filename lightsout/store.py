@@ -12,7 +12,7 @@ from pathlib import Path
 from typing import Any
 
 from lightsout import files
-from lightsout.formal.puzzle import Puzzle
+from lightsout.formal.lights.puzzle import Puzzle
 from lightsout.proofs.engines.results import Result, Status
 from lightsout.proofs.engines.trace import Trace
 

@@ -1,6 +1,6 @@
 """Every job that `lightsout prove` knows, in the order in which the dashboard shows them."""
 
-from lightsout.proofs import answer, family, handshake, ports_only, shipped
+from lightsout.proofs.lights import answer, family, handshake, ports_only, shipped
 
 JOBS = [
     handshake.JOBS[0],

@@ -14,7 +14,7 @@ MAY_IMPORT = {
     "formal": {"formal", "toolchain"},
     "proofs": {"proofs", "formal", "design", "toolchain"},
 }
-SEE_THE_DESIGN = {"formal/harness.py", "formal/invariants.py"}
+SEE_THE_DESIGN = {"harness.py", "invariants.py"}
 
 
 @pytest.mark.parametrize("layer", MAY_IMPORT)
@@ -25,7 +25,7 @@ def test_imports_run_one_way(layer):
             r"(?m)^\s*(?:from|import) lightsout(?:\.| import )(\w+)", path.read_text()
         )
         assert set(imported) <= MAY_IMPORT[layer] | (
-            {"design"} if name in SEE_THE_DESIGN else set()
+            {"design"} if path.name in SEE_THE_DESIGN else set()
         ), name
 
 
@@ -34,7 +34,7 @@ def test_imports_run_one_way(layer):
     [
         ("lightsout.cli", "numpy"),
         ("lightsout.cli", "amaranth"),
-        ("lightsout.design.algebra", "amaranth"),
+        ("lightsout.design.lights.algebra", "amaranth"),
     ],
 )
 def test_slow_imports_wait(module, unwanted):

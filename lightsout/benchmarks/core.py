@@ -4,7 +4,7 @@ import json
 from concurrent.futures import ThreadPoolExecutor
 
 from lightsout.benchmarks.table import Table, public_data
-from lightsout.design.core import LightsOut
+from lightsout.design.lights.core import LightsOut
 from lightsout.proofs.engines import netlists
 from lightsout.toolchain import ice40, process, yosys
 

@@ -4,7 +4,7 @@ from concurrent.futures import ThreadPoolExecutor
 
 from lightsout.benchmarks import core
 from lightsout.benchmarks.table import Table
-from lightsout.formal.puzzle import Puzzle
+from lightsout.formal.lights.puzzle import Puzzle
 from lightsout.proofs.engines import netlists
 from lightsout.toolchain import process, yosys
 

@@ -8,17 +8,18 @@ from collections.abc import Iterator, Sequence
 
 from lightsout.benchmarks.table import Table, public_data
 from lightsout.checking.interface import interface
-from lightsout.design.core import LightsOut
-from lightsout.formal.puzzle import Puzzle
-from lightsout.proofs import every_board
-from lightsout.proofs.checker import search
+from lightsout.design.lights.core import LightsOut
+from lightsout.formal.lights.puzzle import Puzzle
 from lightsout.proofs.engines import fuzz, netlists
 from lightsout.proofs.engines.trace import Trace
 from lightsout.proofs.engines.watched import Watched
-from lightsout.toolchain import frontend, mutation, process, workers, yosys
+from lightsout.proofs.lights import every_board
+from lightsout.proofs.lights.checker import search
+from lightsout.toolchain import mutation, process, workers, yosys
 from lightsout.toolchain.errors import OutOfTime
 from lightsout.toolchain.mutation import Fault
 from lightsout.toolchain.netlist import Netlist
+from lightsout.toolchain.rtl import frontend
 
 _MUTANTS = 1200
 _SECONDS = 10  # for each mutant

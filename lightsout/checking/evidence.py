@@ -6,7 +6,7 @@ from pathlib import Path
 from lightsout.checking import verilog_testbench, vhdl_testbench
 from lightsout.checking.report import Findings
 from lightsout.dashboard import diagrams, pages
-from lightsout.toolchain.frontend import Sources
+from lightsout.toolchain.rtl.frontend import Sources
 from lightsout.toolchain.waveform import write_vcd
 
 

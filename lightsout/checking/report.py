@@ -4,14 +4,14 @@ from dataclasses import asdict, dataclass, field
 from pathlib import Path
 from typing import Any
 
-from lightsout.formal.puzzle import Puzzle
-from lightsout.proofs.checker.verdict import Outcome
+from lightsout.formal.lights.puzzle import Puzzle
 from lightsout.proofs.engines import pictures
 from lightsout.proofs.engines.trace import INPUTS
+from lightsout.proofs.lights.checker.verdict import Outcome
 from lightsout.toolchain import workers
-from lightsout.toolchain.frontend import Design
 from lightsout.toolchain.ice40 import Area
 from lightsout.toolchain.reader import X
+from lightsout.toolchain.rtl.frontend import Design
 
 _MOST_NAMED = 6
 

@@ -15,13 +15,14 @@ from lightsout.checking.interface import interface
 from lightsout.checking.report import Findings, Report
 from lightsout.design.pins import to_rtlil
 from lightsout.formal import contract
-from lightsout.formal.puzzle import Puzzle
-from lightsout.proofs.checker import verdict
+from lightsout.formal.lights.puzzle import Puzzle
 from lightsout.proofs.engines import netlists
 from lightsout.proofs.engines.watched import Watched, monitor_netlist
-from lightsout.toolchain import frontend, ice40, ports, process, yosys
+from lightsout.proofs.lights.checker import verdict
+from lightsout.toolchain import ice40, process, yosys
 from lightsout.toolchain.errors import OutOfTime, Refused, ToolError
-from lightsout.toolchain.frontend import Design, Sources
+from lightsout.toolchain.rtl import frontend, ports
+from lightsout.toolchain.rtl.frontend import Design, Sources
 
 _AREA_SECONDS = 20
 

@@ -11,14 +11,14 @@ from pathlib import Path
 
 import jinja2
 
-from lightsout.formal import linear
 from lightsout.formal.contract import LONGEST_STALL
+from lightsout.formal.lights import linear
 from lightsout.proofs.engines.trace import INPUTS, Trace
 from lightsout.toolchain import process
 from lightsout.toolchain.errors import OutOfTime, ToolError
-from lightsout.toolchain.frontend import Design, Sources
 from lightsout.toolchain.reader import X
-from lightsout.toolchain.sources import IDENTIFIER
+from lightsout.toolchain.rtl.frontend import Design, Sources
+from lightsout.toolchain.rtl.sources import IDENTIFIER
 
 BENCH = "lightsout_tb"
 

@@ -14,13 +14,15 @@ from typing import Any, NamedTuple
 
 import jinja2
 
-from lightsout.formal import contract, linear
+from lightsout.formal import contract
+from lightsout.formal.lights import linear
 from lightsout.proofs.engines.trace import INPUTS, OUTPUTS, Trace
-from lightsout.toolchain import ghdl, process
+from lightsout.toolchain import process
 from lightsout.toolchain.errors import OutOfTime
-from lightsout.toolchain.frontend import Design, Sources
-from lightsout.toolchain.ghdl_initial import with_initial_values
 from lightsout.toolchain.netlist import Op
+from lightsout.toolchain.rtl import ghdl
+from lightsout.toolchain.rtl.frontend import Design, Sources
+from lightsout.toolchain.rtl.ghdl_initial import with_initial_values
 
 NAME = "lightsout_testbench"
 

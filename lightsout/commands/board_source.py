@@ -8,7 +8,7 @@ import sys
 from pathlib import Path
 
 from lightsout import board_lines, board_symbols, board_text, boards
-from lightsout.design.algebra import Digits
+from lightsout.design.lights.algebra import Digits
 from lightsout.toolchain.errors import Refused
 
 

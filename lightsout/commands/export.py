@@ -8,9 +8,9 @@ from pathlib import Path
 
 from lightsout import files, terminal
 from lightsout.commands import options
-from lightsout.formal.puzzle import Puzzle
-from lightsout.proofs import family
+from lightsout.formal.lights.puzzle import Puzzle
 from lightsout.proofs.engines import netlists, pictures, runner
+from lightsout.proofs.lights import family
 from lightsout.toolchain import process, yosys
 
 

@@ -9,10 +9,10 @@ from lightsout import store, terminal
 from lightsout.commands import options
 from lightsout.commands.options import BUILD
 from lightsout.dashboard import site
-from lightsout.design.core import LightsOut
-from lightsout.proofs import answer, mutants
+from lightsout.design.lights.core import LightsOut
 from lightsout.proofs.engines import netlists, runner
-from lightsout.proofs.mutants import Fate
+from lightsout.proofs.lights import answer, mutants
+from lightsout.proofs.lights.mutants import Fate
 from lightsout.toolchain import mutation
 
 

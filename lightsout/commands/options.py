@@ -4,8 +4,8 @@ import argparse
 from collections.abc import Callable
 from pathlib import Path
 
-from lightsout.design.shape import LARGEST
-from lightsout.formal.puzzle import Puzzle
+from lightsout.design.lights.shape import LARGEST
+from lightsout.formal.lights.puzzle import Puzzle
 
 BUILD = Path("build")
 """Where all that is generated goes."""

@@ -12,10 +12,10 @@ from dataclasses import replace
 from lightsout import terminal
 from lightsout.commands import board_source, options
 from lightsout.commands.options import BUILD
-from lightsout.formal.puzzle import Puzzle
-from lightsout.proofs import every_board
+from lightsout.formal.lights.puzzle import Puzzle
 from lightsout.proofs.engines import netlists, pictures
 from lightsout.proofs.engines.trace import Exchange, Grid, Trace, to_port
+from lightsout.proofs.lights import every_board
 from lightsout.toolchain import process, yosys
 from lightsout.toolchain.errors import ToolError
 from lightsout.toolchain.simulator import Simulator

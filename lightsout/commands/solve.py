@@ -7,7 +7,7 @@ import sys
 
 from lightsout import boards, solver
 from lightsout.commands import board_source, options
-from lightsout.design.algebra import Digits
+from lightsout.design.lights.algebra import Digits
 from lightsout.solver import Solution
 
 _WIDEST_DRAWN = 64

@@ -11,7 +11,8 @@ from lightsout.proofs.engines.results import Status
 
 def run_alone(script: str) -> NoReturn:
     """Run the `JOBS` of the script at this path, print their results, and exit."""
-    jobs = importlib.import_module(f"lightsout.proofs.{Path(script).stem}").JOBS
+    path = Path(script).resolve()
+    jobs = importlib.import_module(f"lightsout.proofs.{path.parent.name}.{path.stem}").JOBS
     build, results = Path("build", "alone"), []
     for job, result in runner.run(jobs, build):
         results.append(result)

@@ -6,7 +6,7 @@ from collections.abc import Callable, Iterator, Sequence
 from dataclasses import dataclass, replace
 from pathlib import Path
 
-from lightsout.design.core import LightsOut
+from lightsout.design.lights.core import LightsOut
 from lightsout.proofs.engines import fuzz
 from lightsout.proofs.engines.results import Job, Property, Result, Status, source_of
 from lightsout.proofs.engines.trace import Trace

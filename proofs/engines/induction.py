@@ -7,10 +7,10 @@ from dataclasses import replace
 from importlib import resources
 from pathlib import Path
 
-from lightsout.design.core import LightsOut
+from lightsout.design.lights.core import LightsOut
 from lightsout.design.pins import to_rtlil
-from lightsout.formal.harness import Harness
-from lightsout.formal.puzzle import Puzzle
+from lightsout.formal.lights.harness import Harness
+from lightsout.formal.lights.puzzle import Puzzle
 from lightsout.proofs.engines import netlists
 from lightsout.proofs.engines.results import Property, Result, Status
 from lightsout.proofs.engines.watched import Watched
@@ -118,7 +118,7 @@ class Bench:
 
 
 def _label(prop: Property) -> str:
-    """The name that `formal/harness.py` gives a property."""
+    """The name that `formal/lights/harness.py` gives a property."""
     *_, kind, name = prop.name.split(".")
     return f"{'rule' if kind == 'handshake' else kind}_{name}"
 

@@ -1,12 +1,14 @@
-"""Our core in each form that is proven."""
+"""Our cores in each form that is proven."""
 
 from dataclasses import astuple
 
-from lightsout.design import export
-from lightsout.design.core import LightsOut
+from lightsout.design.lights import export
+from lightsout.design.lights.core import LightsOut
+from lightsout.design.lights.shape import check_shape
 from lightsout.design.pins import to_rtlil
-from lightsout.design.shape import check_shape
-from lightsout.formal.puzzle import Puzzle
+from lightsout.design.sudoku import export as sudoku_export
+from lightsout.design.sudoku.core import Sudoku
+from lightsout.formal.lights.puzzle import Puzzle
 from lightsout.toolchain import ice40, yosys
 from lightsout.toolchain.errors import Refused
 from lightsout.toolchain.netlist import Netlist
@@ -25,20 +27,25 @@ def core_for(puzzle: Puzzle) -> LightsOut:
     return LightsOut(*astuple(check_puzzle(puzzle)))
 
 
-def verilog(core: LightsOut) -> str:
-    """The file that `lightsout export` writes."""
-    module = yosys.verilog_of_rtlil(to_rtlil(core, "lights_out"))
+def verilog(core: LightsOut | Sudoku) -> str:
+    """The file that `lightsout export` or `lightsout sudoku export` writes."""
+    header = sudoku_export.header(core.box) if isinstance(core, Sudoku) else export.header(core)
+    module = yosys.verilog_of_rtlil(_rtlil(core))
     # Yosys leaves it to Verilog's rules to widen operands, which Verilator would remark on.
     lint = "/* verilator lint_{} WIDTH */\n"
-    return f"{export.header(core)}\n{lint.format('off')}{module}{lint.format('on')}"
+    return f"{header}\n{lint.format('off')}{module}{lint.format('on')}"
 
 
-def elaborated(core: LightsOut) -> Netlist:
+def _rtlil(core: LightsOut | Sudoku) -> str:
+    return to_rtlil(core, "sudoku" if isinstance(core, Sudoku) else "lights_out")
+
+
+def elaborated(core: LightsOut | Sudoku) -> Netlist:
     """The gates as Amaranth gives them."""
-    return yosys.gates_of_rtlil(to_rtlil(core, "lights_out"))
+    return yosys.gates_of_rtlil(_rtlil(core))
 
 
-def exported(core: LightsOut) -> Netlist:
+def exported(core: LightsOut | Sudoku) -> Netlist:
     """The exported Verilog, read back in."""
     return yosys.gates_of_verilog(verilog(core))
 

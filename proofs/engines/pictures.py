@@ -5,7 +5,7 @@ from collections.abc import Mapping
 from itertools import zip_longest
 
 from lightsout.formal import contract
-from lightsout.formal.puzzle import Puzzle
+from lightsout.formal.lights.puzzle import Puzzle
 from lightsout.proofs.engines.trace import INPUTS, OUTPUTS, Exchange, Grid, Trace, from_port
 
 

@@ -3,7 +3,7 @@
 from collections.abc import Sequence
 from dataclasses import dataclass
 
-from lightsout.formal.puzzle import Puzzle
+from lightsout.formal.lights.puzzle import Puzzle
 from lightsout.toolchain.stimulus import Stimulus
 
 INPUTS = ("resetn", "valid", "board_row")

@@ -5,7 +5,7 @@ import operator
 from collections.abc import Iterable, Mapping, Sequence
 from dataclasses import dataclass
 
-from lightsout.formal.puzzle import Puzzle
+from lightsout.formal.lights.puzzle import Puzzle
 from lightsout.toolchain.netlist import Builder, Netlist, Wire, flat
 from lightsout.toolchain.stimulus import Stimulus
 

@@ -4,8 +4,8 @@ import functools
 
 from lightsout.design.pins import to_rtlil
 from lightsout.formal import contract
-from lightsout.formal.monitor import Monitor
-from lightsout.formal.puzzle import Puzzle
+from lightsout.formal.lights.monitor import Monitor
+from lightsout.formal.lights.puzzle import Puzzle
 from lightsout.proofs.engines.trace import Trace
 from lightsout.toolchain import yosys
 from lightsout.toolchain.netlist import Builder, Netlist
@@ -18,7 +18,7 @@ MONITOR = "$monitor."
 
 @functools.cache
 def monitor_netlist(puzzle: Puzzle, answers: bool = True) -> Netlist:
-    """The gates of `formal/monitor.py`."""
+    """The gates of `formal/lights/monitor.py`."""
     return yosys.gates_of_rtlil(to_rtlil(Monitor(puzzle, answers), "monitor"))
 
 

@@ -5,7 +5,7 @@ from hypothesis import strategies as st
 from hypothesis.extra.numpy import arrays
 
 import oracle
-from lightsout.design import algebra
+from lightsout.design.lights import algebra
 
 NULLITY = {
     2: [0, 0, 0, 4, 2, 0, 0, 0, 8, 0, 6, 0, 0, 4, 0, 8, 2, 0, 16, 0],  # OEIS A159257

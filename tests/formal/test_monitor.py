@@ -2,7 +2,7 @@
 
 import pytest
 
-from lightsout.formal.puzzle import Puzzle
+from lightsout.formal.lights.puzzle import Puzzle
 from lightsout.proofs.engines.watched import monitor_netlist
 from lightsout.toolchain.simulator import Simulator
 from lightsout.toolchain.stimulus import Stimulus

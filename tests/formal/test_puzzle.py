@@ -2,8 +2,8 @@ from hypothesis import given
 from hypothesis import strategies as st
 
 import oracle
-from lightsout.formal import linear
-from lightsout.formal.puzzle import Puzzle
+from lightsout.formal.lights import linear
+from lightsout.formal.lights.puzzle import Puzzle
 
 
 @given(st.integers(1, 6), st.integers(1, 6), st.randoms(use_true_random=False))

@@ -68,7 +68,7 @@ def test_a_stale_or_damaged_result_is_no_pass(green, tmp_path, damage, status):
 def test_the_tutorial_bug_turns_everything_red(tmp_path):
     tutorial = (ROOT / "docs/tutorial.md").read_text()
     old, new = re.search(r"```diff\n-(.*)\n\+(.*)\n", tutorial).groups()
-    env = edited_package(tmp_path, "design/core.py", old, new)
+    env = edited_package(tmp_path, "design/lights/core.py", old, new)
     done = lightsout("prove", "answer", cwd=tmp_path, env=env)
     assert done.returncode == 1
     assert re.search(

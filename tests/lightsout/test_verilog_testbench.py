@@ -4,12 +4,12 @@ import pytest
 
 from helpers import needs, public, replaced
 from lightsout.checking import verilog_testbench
-from lightsout.formal.puzzle import Puzzle
+from lightsout.formal.lights.puzzle import Puzzle
 from lightsout.proofs.engines import fuzz
 from lightsout.proofs.engines.trace import Trace
 from lightsout.proofs.engines.watched import Watched
 from lightsout.toolchain import process
-from lightsout.toolchain.frontend import Port, Sources, read_design
+from lightsout.toolchain.rtl.frontend import Port, Sources, read_design
 from lightsout.toolchain.stimulus import Stimulus
 
 

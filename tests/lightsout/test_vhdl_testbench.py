@@ -7,12 +7,12 @@ import pytest
 from helpers import ROOT, needs, public, replaced
 from lightsout.checking import vhdl_testbench
 from lightsout.checking.interface import interface
-from lightsout.formal.puzzle import Puzzle
+from lightsout.formal.lights.puzzle import Puzzle
 from lightsout.proofs.engines import fuzz
 from lightsout.proofs.engines.trace import Trace
 from lightsout.proofs.engines.watched import Watched
 from lightsout.toolchain import process
-from lightsout.toolchain.frontend import Sources, read_design
+from lightsout.toolchain.rtl.frontend import Sources, read_design
 from lightsout.toolchain.stimulus import Stimulus
 
 DESIGNS = ROOT / "tests/designs/vhdl"

@@ -11,11 +11,12 @@ from helpers import ROOT, needs, replaced
 from lightsout.benchmarks import soundness
 from lightsout.checking.interface import interface
 from lightsout.formal.contract import HANDSHAKE_RULES
-from lightsout.formal.puzzle import Puzzle
-from lightsout.proofs.checker import search, verdict
+from lightsout.formal.lights.puzzle import Puzzle
 from lightsout.proofs.engines.watched import Watched
-from lightsout.toolchain import frontend, mutation
+from lightsout.proofs.lights.checker import search, verdict
+from lightsout.toolchain import mutation
 from lightsout.toolchain.errors import OutOfTime
+from lightsout.toolchain.rtl import frontend
 from lightsout.toolchain.stimulus import Stimulus
 
 DESIGNS = ROOT / "tests/designs"

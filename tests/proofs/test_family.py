@@ -5,13 +5,13 @@ import random
 import pytest
 
 from helpers import edited_package, json_lines, lightsout
-from lightsout.formal.puzzle import Puzzle
-from lightsout.proofs import family
-from lightsout.proofs.checker import verdict
+from lightsout.formal.lights.puzzle import Puzzle
 from lightsout.proofs.engines import fuzz, netlists
 from lightsout.proofs.engines.watched import Watched
-from lightsout.proofs.lemmas import walk
-from lightsout.proofs.lemmas.digits import Unproven
+from lightsout.proofs.lights import family
+from lightsout.proofs.lights.checker import verdict
+from lightsout.proofs.lights.lemmas import walk
+from lightsout.proofs.lights.lemmas.digits import Unproven
 from lightsout.toolchain import mutation
 
 KINDS = [Puzzle(3, 5), Puzzle(2, 3, fewest=True), Puzzle(3, 4, 3), Puzzle(2, 2, 3, fewest=True)]
@@ -60,7 +60,7 @@ def test_a_core_is_proven(puzzle, tmp_path):
 @pytest.mark.parametrize("name", FAULTS)
 def test_a_fault_in_the_source_fails_at_the_ports(name, tmp_path):
     proof, file, old, new, rule = FAULTS[name]
-    env = edited_package(tmp_path, f"design/{file}", old, new)
+    env = edited_package(tmp_path, f"design/lights/{file}", old, new)
     [line] = json_lines(lightsout("prove", f"family.{proof}", "--json", cwd=tmp_path, env=env))
     assert line["status"] == "failed"
     assert f"The rule {rule} is broken" in (tmp_path / "build/dashboard/index.html").read_text()

@@ -7,8 +7,8 @@ import pytest
 
 from helpers import assert_refused, edited_package, json_lines, lightsout
 from lightsout.design import LightsOut
-from lightsout.proofs import answer, handshake
 from lightsout.proofs.engines import claims, induction
+from lightsout.proofs.lights import answer, handshake
 from lightsout.toolchain import process
 from lightsout.toolchain.errors import ToolError
 
@@ -72,7 +72,7 @@ def test_a_property_that_was_optimised_away_is_an_error(tmp_path):
 
 def test_a_crash_leaves_every_later_property_an_error(tmp_path):
     crash = "    import os; os.abort()\n    answer = run.play(PUZZLE"
-    env = edited_package(tmp_path, "proofs/answer.py", "    answer = run.play(PUZZLE", crash)
+    env = edited_package(tmp_path, "proofs/lights/answer.py", "    answer = run.play(PUZZLE", crash)
     done = lightsout("prove", "answer", "--json", cwd=tmp_path, env=env)
     assert done.returncode == 3
     assert [line["status"] for line in json_lines(done)] == ["proven"] + ["error"] * 5

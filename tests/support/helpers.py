@@ -64,7 +64,7 @@ def replaced(text, old, new):
 def edited_core(old, new):
     """The core's class, with one change to its source."""
     namespace = {"__name__": "edited_core"}
-    exec(replaced((ROOT / "design/core.py").read_text(), old, new), namespace)
+    exec(replaced((ROOT / "design/lights/core.py").read_text(), old, new), namespace)
     return namespace["LightsOut"]
 
 

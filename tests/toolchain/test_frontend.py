@@ -14,8 +14,8 @@ from amaranth.lib.memory import Memory
 from helpers import lightsout, needs, public
 from lightsout.toolchain import ice40, process
 from lightsout.toolchain.errors import Refused
-from lightsout.toolchain.frontend import Port, Sources, read_design, read_rtlil
 from lightsout.toolchain.reader import X
+from lightsout.toolchain.rtl.frontend import Port, Sources, read_design, read_rtlil
 from lightsout.toolchain.simulator import Simulator
 from lightsout.toolchain.stimulus import Stimulus
 

@@ -7,12 +7,13 @@ import pytest
 
 from helpers import ROOT, needs, public, replaced
 from lightsout.checking.interface import interface
-from lightsout.formal.puzzle import Puzzle
+from lightsout.formal.lights.puzzle import Puzzle
 from lightsout.proofs.engines import fuzz
 from lightsout.proofs.engines.watched import Watched
-from lightsout.toolchain import ghdl, process
+from lightsout.toolchain import process
 from lightsout.toolchain.errors import Refused
-from lightsout.toolchain.frontend import Port, Sources, read_design
+from lightsout.toolchain.rtl import ghdl
+from lightsout.toolchain.rtl.frontend import Port, Sources, read_design
 from lightsout.toolchain.simulator import Simulator
 from lightsout.toolchain.stimulus import Stimulus
 

@@ -1,0 +1,3 @@
+"""The Lights Out core."""
+
+__all__: list[str] = []

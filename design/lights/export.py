@@ -1,0 +1,35 @@
+"""The text that stands at the top of an exported core."""
+
+from lightsout.design.lights.core import LightsOut
+
+
+def header(core: LightsOut) -> str:
+    """A Verilog comment that tells the core's user all that they need."""
+    rows, bits = core.rows, f"[{len(core.board_row) - 1}:0]"
+    goal = ", in the fewest presses" if core.fewest else ""
+    press, key = "toggles its own light and the four beside it", "1 means press"
+    order = "The leftmost light is the most significant bit."
+    if core.states == 3:
+        press, key = (
+            "adds 1 modulo 3 to its own light and the four beside it",
+            "0 to 2 presses each",
+        )
+        order = "A light has two bits, the leftmost light the top two.\n"
+        order += "// The goal is all 0. On board_row the code 3 counts as 0."
+    return f"""\
+// lights_out: solves {rows}x{core.cols} Lights Out by chasing the lights{goal}.
+// Written by `lightsout export`. SPDX-License-Identifier: BSD-2-Clause
+//
+// A press {press}; the board does not wrap.
+// Rows go top first. {order}
+//
+//   clk        in          rising edge
+//   resetn     in          synchronous, active low; needed for one cycle after power-up
+//   valid      in          board_row holds a row
+//   board_row  in  {bits:7} taken in a cycle with valid and ready high
+//   ready      out         low from after the last row until the answer is over
+//   done       out         high for one cycle: number {core.latency} after the last row
+//   solvable   out         with done: some key clears the board
+//   key_valid  out         high in the {rows} cycles after a done with solvable high
+//   key_row    out {bits:7} with key_valid: a row of the key; {key}
+"""

@@ -1,0 +1,3 @@
+"""The Sudoku core."""
+
+__all__: list[str] = []

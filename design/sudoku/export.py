@@ -1,0 +1,26 @@
+"""The text that stands at the top of the exported Sudoku core."""
+
+from lightsout.design.sudoku.geometry import Geometry
+
+
+def header(box: int) -> str:
+    """A Verilog comment that tells the core's user all that they need."""
+    size, bits = Geometry(box).size, Geometry(box).bits
+    row = f"[{size * bits - 1}:0]"
+    return f"""\
+// sudoku: solves {size}x{size} Sudoku by propagation and backtracking.
+// Written by `lightsout sudoku export`. SPDX-License-Identifier: BSD-2-Clause
+//
+// Rows go top first. A cell has {bits} bits, and the leftmost cell has the top ones.
+// 0 is an empty cell, and so is any code above {size}.
+//
+//   clk        in          rising edge
+//   resetn     in          synchronous, active low; needed for one cycle after power-up
+//   valid      in          board_row holds a row
+//   board_row  in  {row:7} taken in a cycle with valid and ready high
+//   ready      out         low from after the last row until the answer is over
+//   done       out         high for one cycle, when the search ends; a reset abandons it
+//   solvable   out         with done: some valid grid keeps every clue
+//   key_valid  out         high in the {size} cycles after a done with solvable high
+//   key_row    out {row:7} with key_valid: a row of such a grid
+"""

@@ -1,0 +1,38 @@
+"""Picks the cell to guess in."""
+
+from amaranth.hdl import Cat, Module, Mux, Signal
+from amaranth.lib import wiring
+from amaranth.lib.wiring import In, Out
+
+from lightsout.design.sudoku.geometry import Geometry
+from lightsout.design.sudoku.sets import lowest, only_if, union, wire
+
+
+class Guesser(wiring.Component):
+    """`row` and `column` are one-hot, and name a cell that was `empty` a cycle ago, if any was.
+
+    It takes the first of the best kind of cell: one with both hints, then `twins`, then `pair`,
+    then any. The hints are a cycle older still, which keeps this off the critical path. Stale hints
+    cost only time: any empty cell would do.
+    """
+
+    def __init__(self, shape: Geometry) -> None:
+        self.shape = shape
+        inputs = dict.fromkeys(["empty", "pair", "twins"], In(shape.cells))
+        super().__init__(inputs | dict.fromkeys(["row", "column"], Out(shape.size)))
+
+    def elaborate(self, platform: object) -> Module:
+        m, size = Module(), self.shape.size
+        pair = Signal(self.shape.cells, reset_less=True)
+        twins = Signal(self.shape.cells, reset_less=True)
+        m.d.sync += [pair.eq(self.pair), twins.eq(self.twins)]
+
+        best = self.empty
+        for hint in (pair, twins, pair & twins):
+            best = wire(m, Mux((self.empty & hint).any(), self.empty & hint, best))
+        rows = [best.word_select(row, size) for row in range(size)]
+        row = wire(m, lowest(wire(m, Cat(cells.any() for cells in rows))))
+        in_row = Signal(size, reset_less=True)  # the cells of the best kind in that row
+        m.d.sync += [self.row.eq(row), in_row.eq(union(list(map(only_if, row, rows))))]
+        m.d.comb += self.column.eq(lowest(in_row))
+        return m

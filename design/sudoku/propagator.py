@@ -1,0 +1,103 @@
+"""One round of reasoning, over the whole grid at once."""
+
+from amaranth.hdl import Cat, Module, Value
+from amaranth.lib import wiring
+from amaranth.lib.wiring import In, Out
+
+from lightsout.design.sudoku.geometry import Cells, Geometry
+from lightsout.design.sudoku.sets import Tally, only_if, tally, union, wire
+
+
+class Propagator(wiring.Component):
+    """Combinational. A *unit* is a row, column or box, and a *segment* is a line's part in a box.
+
+    It reads each cell's digit as a set (`digits`), whether the cell is `filled`, and the digits
+    that earlier rounds have `banned` from each segment. All that it finds is true of every solution
+    that agrees with those.
+
+    - `candidates`: the digits that an empty cell can still take. None unless `enable`.
+    - `single`: the cell has at most one candidate.
+    - `hidden`: its candidates that have no other place in one of its units.
+    - `locked`: digits that a segment cannot hold, as they must go elsewhere in its line or its box.
+    - `conflicts`: one bit for each unit and each row of cells. Any of them rules out a solution.
+    - `pair`, `twins`: hints for a guess. The cell has two candidates; it has two candidates that
+      each have two places in some unit.
+    """
+
+    def __init__(self, shape: Geometry) -> None:
+        self.shape = shape
+        self.segments = shape.segments(shape.rows) | shape.segments(shape.columns)
+        cells, segments, digits = shape.cells, len(self.segments), shape.size
+        super().__init__(
+            {"enable": In(1), "filled": In(cells), "digits": In(digits).array(cells)}
+            | {"banned": In(digits).array(segments), "locked": Out(digits).array(segments)}
+            | dict.fromkeys(["candidates", "hidden"], Out(digits).array(cells))
+            | dict.fromkeys(["single", "pair", "twins"], Out(cells))
+            | {"conflicts": Out(len(shape.units) + shape.size)}
+        )
+
+    def elaborate(self, platform: object) -> Module:
+        m, shape = Module(), self.shape
+        used = {unit: tally(m, [self.digits[cell] for cell in unit]) for unit in shape.units}
+        places = {unit: tally(m, [self.candidates[cell] for cell in unit]) for unit in shape.units}
+        blocked = {
+            segment: wire(m, used[line].once | used[box].once | banned)
+            for (segment, (line, box)), banned in zip(
+                self.segments.items(), self.banned, strict=True
+            )
+        }
+
+        single, pair, twins, stuck = [], [], [], []
+        for cell, candidates in enumerate(self.candidates):
+            barred = union([digits for segment, digits in blocked.items() if cell in segment])
+            m.d.comb += candidates.eq(only_if(self.enable & ~self.filled[cell], ~barred))
+            mine = [counts for unit, counts in places.items() if cell in unit]
+            m.d.comb += self.hidden[cell].eq(candidates & union([~counts.twice for counts in mine]))
+
+            options, held = tally(m, list(candidates)), tally(m, list(self.digits[cell]))
+            two_places = wire(m, candidates & union([~counts.thrice for counts in mine]))
+            single.append(~options.twice)
+            pair.append(~options.thrice)
+            twins.append(tally(m, list(two_places)).twice)
+            # A cell needs a digit or a candidate, and cannot hold two digits.
+            stuck.append(held.twice | ~held.once & ~options.once)
+
+        m.d.comb += [
+            self.single.eq(Cat(single)),
+            self.pair.eq(Cat(pair)),
+            self.twins.eq(Cat(twins)),
+        ]
+        broken_units = [_broken(used[unit], places[unit]) for unit in shape.units]
+        broken_rows = [Cat(stuck[cell] for cell in row).any() for row in shape.rows]
+        m.d.comb += self.conflicts.eq(Cat(broken_units, broken_rows))
+        m.d.comb += [
+            out.eq(digits) for out, digits in zip(self.locked, self._locked(m), strict=True)
+        ]
+        return m
+
+    def _locked(self, m: Module) -> list[Value]:
+        """A digit whose places in one unit all lie in a segment leaves that segment's other unit."""
+        found = []
+        for lines in (self.shape.rows, self.shape.columns):
+            segments = self.shape.segments(lines)
+            offers = {s: wire(m, union([self.candidates[cell] for cell in s])) for s in segments}
+
+            # For each segment, and its line and its box: the other segments in that unit.
+            others: dict[Cells, list[list[Cells]]] = {
+                s: [[t for t in segments if t != s and unit in segments[t]] for unit in units]
+                for s, units in segments.items()
+            }
+            only_here = {
+                s: [offers[s] & ~union([offers[t] for t in rest]) for rest in others[s]]
+                for s in segments
+            }
+            for in_line, in_box in others.values():
+                pointing = [only_here[s][1] for s in in_line]
+                claiming = [only_here[s][0] for s in in_box]
+                found.append(union(pointing + claiming))
+        return found
+
+
+def _broken(used: Tally, places: Tally) -> Value:
+    """A unit holds a digit twice, or has no place left for one."""
+    return (used.twice | ~used.once & ~places.once).any()

@@ -1,0 +1,3 @@
+"""What must hold of a Lights Out solver."""
+
+__all__: list[str] = []

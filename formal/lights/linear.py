@@ -1,0 +1,83 @@
+"""Which boards are solvable, by elimination on the whole press matrix.
+
+This shares neither code nor method with the design, which chases. Nor need it be trusted: the
+result is checked against two identities that say all that the proofs use.
+"""
+
+import functools
+import itertools
+from dataclasses import dataclass
+
+import numpy as np
+from numpy.typing import NDArray
+
+from lightsout.formal.lights.puzzle import Puzzle
+
+Matrix = NDArray[np.int64]
+
+
+@dataclass(frozen=True)
+class Solution:
+    """With `A` the press matrix, and `F` the columns `free` of the identity `I`:
+
+    1. `quiet @ A == 0`. So a board that some key lights has `quiet @ board == 0`.
+    2. `A @ inverse + F @ quiet == I`. So `inverse @ board` lights any such board.
+
+    `A` is symmetric, so by 1 the quiet patterns are keys that change nothing, and by 2 every key
+    that changes nothing is a sum of them.
+    """
+
+    quiet: Matrix
+    inverse: Matrix
+    free: list[int]
+
+
+def press_matrix(puzzle: Puzzle) -> Matrix:
+    """Entry `[light, button]` is 1 where the button reaches the light."""
+    return np.array(puzzle.lit_by(list(np.eye(puzzle.cells, dtype=np.int64)), np.add))
+
+
+def product(left: Matrix, right: Matrix, states: int) -> Matrix:
+    """A matrix product modulo `states`. Floats are faster, and exact at these sizes."""
+    return np.asarray(left.astype(float) @ right.astype(float), np.int64) % states
+
+
+def eliminate(matrix: Matrix, states: int) -> tuple[Matrix, list[int]]:
+    """Row-reduce a matrix with the identity on its right. Returns that, and the pivot columns."""
+    work = np.hstack([matrix, np.eye(len(matrix))]).astype(np.int8)
+    pivots: list[int] = []
+    for col in range(matrix.shape[1]):
+        row = len(pivots)
+        for found in row + np.flatnonzero(work[row:, col])[:1]:
+            work[[row, found]] = work[[found, row]]
+            work[row] = work[row] * pow(int(work[row, col]), -1, states) % states
+            others = [other for other in np.flatnonzero(work[:, col]) if other != row]
+            work[others] = (work[others] - np.outer(work[others, col], work[row])) % states
+            pivots.append(col)
+    return work.astype(np.int64), pivots
+
+
+def quiet_patterns(puzzle: Puzzle) -> Matrix:
+    """Every key that changes nothing, the empty key first."""
+    basis = solution(puzzle).quiet
+    weights = list(itertools.product(range(puzzle.states), repeat=len(basis)))
+    return product(np.array(weights, np.int64), basis, puzzle.states)
+
+
+@functools.cache
+def solution(puzzle: Puzzle) -> Solution:
+    """Solve the puzzle's equations, and check the result."""
+    states, size = puzzle.states, puzzle.cells
+    presses, identity = press_matrix(puzzle), np.eye(size, dtype=np.int64)
+    work, pivots = eliminate(presses, states)
+    free = sorted(set(range(size)) - set(pivots))
+    quiet = identity[free]
+    quiet[:, pivots] = -work[: len(pivots), free].T % states
+    inverse = np.zeros_like(identity)
+    inverse[:, pivots] = work[: len(pivots), size:].T
+
+    rebuilt = product(presses, inverse, states) + product(identity[:, free], quiet, states)
+    symmetric, silent = (presses == presses.T).all(), not product(quiet, presses, states).any()
+    if not (symmetric and silent and (rebuilt % states == identity).all()):
+        raise ArithmeticError(f"the elimination for {puzzle} fails its own check")
+    return Solution(quiet, inverse, free)

@@ -1,0 +1,101 @@
+"""The whole contract as one circuit: the handshake, and the rules about the answer."""
+
+import functools
+
+from amaranth.hdl import Cat, Const, Module, ResetSignal, Signal, Value
+from amaranth.lib import wiring
+from amaranth.lib.wiring import In, Out
+
+from lightsout.formal import contract
+from lightsout.formal.handshake import HandshakeMonitor, Phase
+from lightsout.formal.lights import linear
+from lightsout.formal.lights.puzzle import Puzzle
+
+
+class Monitor(wiring.Component):
+    """Takes all of a solver's ports as inputs. Its output `broken_RULE` judges the same cycle.
+
+    Without `answers`, it has only the handshake's rules.
+    """
+
+    def __init__(self, puzzle: Puzzle, answers: bool = True) -> None:
+        self.puzzle, self.answers = puzzle, answers
+        rules = contract.rules(puzzle) if answers else contract.HANDSHAKE_RULES
+        super().__init__(
+            dict.fromkeys(["valid", "ready", "done", "solvable", "key_valid"], In(1))
+            | dict.fromkeys(["board_row", "key_row"], In(puzzle.row_bits))
+            | {f"broken_{rule}": Out(1) for rule in rules}
+        )
+
+    def elaborate(self, platform: object) -> Module:
+        m, puzzle = Module(), self.puzzle
+        m.submodules.handshake = handshake = HandshakeMonitor(self, puzzle.rows, puzzle.cells)
+        for name, broken in handshake.broken.items():
+            m.d.comb += getattr(self, f"broken_{name}").eq(broken)
+        if self.answers:
+            self._judge_answers(m, handshake)
+        return m
+
+    def _judge_answers(self, m: Module, handshake: HandshakeMonitor) -> None:
+        puzzle, add = self.puzzle, functools.partial(_add, m)
+
+        def rule(name: str, when: Value, holds: Value) -> None:
+            m.d.comb += getattr(self, f"broken_{name}").eq(~ResetSignal() & when & ~holds)
+
+        def digits(grid: Value) -> list[Value]:
+            return [grid[low : low + puzzle.bits] for low in range(0, len(grid), puzzle.bits)][::-1]
+
+        # Each row is shifted in below the earlier ones. The key's last row is still on the port.
+        board = Signal(puzzle.row_bits * puzzle.rows, reset_less=True)
+        sent = Signal(len(board) - puzzle.row_bits, reset_less=True)
+        key = Signal.like(board)
+        m.d.comb += key.eq(Cat(self.key_row, sent))
+        with m.If((handshake.phase == Phase.RECEIVE) & self.valid & self.ready):
+            m.d.sync += board.eq(Cat(self.board_row, board))
+        with m.If(handshake.phase == Phase.SEND):
+            m.d.sync += sent.eq(key)
+        lights, presses, zero = digits(board), digits(key), Const(0, puzzle.bits)
+        answered = (handshake.phase == Phase.WAIT) & self.done
+        key_is_out = (handshake.phase == Phase.SEND) & (handshake.row == puzzle.rows - 1)
+
+        # Some key clears a board exactly if the lights under each quiet pattern add up to 0.
+        sums = []
+        for quiet in linear.solution(puzzle).quiet:
+            under = [
+                light for light, times in zip(lights, quiet, strict=True) for _ in range(times)
+            ]
+            sums.append(functools.reduce(add, under, zero))
+        rule("solvable", answered, self.solvable == (Cat(sums) == 0))
+
+        # The key leaves every light off, and holds only numbers of presses that there are.
+        left_on = Cat(map(add, lights, puzzle.lit_by(presses, add)))
+        spare_codes = Cat(press.all() for press in presses if puzzle.states == 3)
+        rule("key", key_is_out, (left_on == 0) & (spare_codes == 0))
+
+        # Every other key is this one plus a quiet pattern, and none of them is shorter.
+        if puzzle.fewest:
+            weights = []
+            for quiet in linear.quiet_patterns(puzzle):
+                other = map(add, presses, (Const(int(digit), puzzle.bits) for digit in quiet))
+                weights.append(Signal(range(len(key) + 1), name="weight"))
+                m.d.comb += weights[-1].eq(_total(list(other)))
+            rule("fewest", key_is_out, Cat(weights[0] <= weight for weight in weights).all())
+
+
+def _add(m: Module, a: Value, b: Value) -> Value:
+    """Two digits of one bit modulo 2, or of two bits modulo 3. There the code 3 counts as 0."""
+    total = Signal(len(a), name="")
+    if len(a) == 1:
+        m.d.comb += total.eq(a ^ b)
+    else:
+        a0, a1, a2, b0, b1, b2 = (
+            is_n for d in (a, b) for is_n in (~(d[0] ^ d[1]), d[0] & ~d[1], d[1] & ~d[0])
+        )
+        m.d.comb += total.eq(Cat(a0 & b1 | a1 & b0 | a2 & b2, a0 & b2 | a2 & b0 | a1 & b1))
+    return total
+
+
+def _total(numbers: list[Value]) -> Value:
+    while len(numbers) > 1:
+        numbers = [*numbers[2:], numbers[0] + numbers[1]]
+    return numbers[0]

@@ -1,0 +1,3 @@
+"""What must hold of a Sudoku solver."""
+
+__all__: list[str] = []

@@ -1,0 +1,3 @@
+"""The proofs about Lights Out."""
+
+__all__: list[str] = []

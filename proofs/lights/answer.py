@@ -1,0 +1,96 @@
+"""The 5×5 core gives the right answer to all 2^25 boards, at all times.
+
+The first three theorems are about one board, sent without gaps right after a reset. Each `Run`
+starts from any state at all, so they cover every power-up, and a reset at any moment. The three
+lemmas reduce every other history to that one:
+
+- by `gaps`, a cycle without a row can be cut out of a history, and nothing changes;
+- by `timing`, the rows are taken and the answer is given in just the cycles that `play` uses;
+- by `restart`, each later board meets a state that a reset produces, as the first board did.
+"""
+
+from collections.abc import Iterator
+
+from lightsout.formal.lights import linear
+from lightsout.formal.lights.puzzle import Puzzle
+from lightsout.proofs.engines import claims, netlists
+from lightsout.proofs.engines.alone import run_alone
+from lightsout.proofs.engines.claims import Claim
+from lightsout.proofs.engines.unroll import Ports, Run, equal, every
+from lightsout.toolchain.netlist import Netlist, Wire
+
+PUZZLE = Puzzle(rows=5, cols=5)
+
+
+def key(core: Netlist) -> Iterator[Claim]:
+    """If the flag is high, the key clears the board."""
+    run = Run(core, PUZZLE)
+    board = run.any_grid()
+    answer = run.play(board)
+    yield Claim(run, given=answer.solvable, holds=equal(PUZZLE.lit_by(answer.key), board))
+
+
+def flag_is_complete(core: Netlist) -> Iterator[Claim]:
+    """If any key clears the board, the flag is high."""
+    run = Run(core, PUZZLE)
+    answer = run.play(PUZZLE.lit_by(run.any_grid()))
+    yield Claim(run, holds=answer.solvable)
+
+
+def flag_is_sound(core: Netlist) -> Iterator[Claim]:
+    """If no key clears the board, the flag is low.
+
+    A board without a key has an odd number of lights in some quiet pattern. Unlike `key`, this
+    holds the flag to account even in a core whose keys are wrong.
+    """
+    for quiet in linear.solution(PUZZLE).quiet:
+        run = Run(core, PUZZLE)
+        board = run.any_grid()
+        odd = run.builder.false
+        for light in quiet.nonzero()[0]:
+            odd ^= board[light]
+        yield Claim(run, given=odd, holds=~run.play(board).solvable)
+
+
+def timing(core: Netlist) -> Iterator[Claim]:
+    """Five rows are taken, done comes in cycle 1, and any key comes in cycles 2 to 6."""
+    run = Run(core, PUZZLE)
+    receiving = run.send(run.any_grid())
+    first, *sending = run.listen().cycles
+    yield Claim(run, holds=every(map(_is_ready, receiving)))
+    yield Claim(run, holds=first.done & ~first.ready & ~first.key_valid)
+    yield Claim(
+        run, given=first.solvable, holds=every(c.key_valid & ~c.ready & ~c.done for c in sending)
+    )
+
+
+def gaps(core: Netlist) -> Iterator[Claim]:
+    """Before any row, a cycle with valid low changes nothing, whatever junk is on board_row."""
+    for rows_sent in range(PUZZLE.rows):
+        run = Run(core, PUZZLE)
+        run.send(run.any_bits(rows_sent * PUZZLE.cols))
+        before = run.state
+        gap = run.cycle(valid=0)
+        yield Claim(run, holds=_is_ready(gap) & equal(run.state, before))
+
+
+def restart(core: Netlist) -> Iterator[Claim]:
+    """When an answer is over, the core is as if just reset: a reset then would change nothing."""
+    for solvable in (False, True):
+        run = Run(core, PUZZLE)
+        run.send(run.any_grid())
+        this_case = run.listen().solvable if solvable else ~run.cycle().solvable
+        before = run.state
+        run.cycle(resetn=0, valid=0)
+        yield Claim(run, given=this_case, holds=equal(run.state, before))
+
+
+def _is_ready(ports: Ports) -> Wire:
+    return ports.ready & ~ports.done & ~ports.key_valid
+
+
+THEOREMS = [key, flag_is_complete, flag_is_sound, timing, gaps, restart]
+JOBS = [claims.job("answer", "The answer, for every board", THEOREMS, netlists.elaborated)]
+
+if __name__ == "__main__":
+    run_alone(__file__)

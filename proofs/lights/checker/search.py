@@ -1,0 +1,147 @@
+"""The two searches that the checker runs side by side. Each yields findings as it makes them."""
+
+import contextlib
+import itertools
+import time
+from collections import deque
+from collections.abc import Collection, Generator, Iterator
+from dataclasses import dataclass
+
+from lightsout.formal.contract import HANDSHAKE_RULES
+from lightsout.proofs.engines import fuzz
+from lightsout.proofs.engines.trace import Trace
+from lightsout.proofs.engines.watched import Watched
+from lightsout.proofs.lights.checker import refine
+from lightsout.proofs.lights.checker.bounded import Question
+from lightsout.proofs.lights.checker.explore import Explorer, Precision
+from lightsout.toolchain.errors import OutOfTime
+
+_FIRST_TURN = 1.0  # seconds
+_LATENCY_SECONDS = 10
+_Z3_SECONDS = 3  # for each side question
+_LONGEST_RUN = 21  # as a power of two
+
+
+@dataclass(frozen=True)
+class Proof:
+    """Rules that hold for all time. Unless `reached`, the latencies are only bounds."""
+
+    rules: tuple[str, ...]
+    latency: tuple[int, int]
+    reached: bool
+    states: int
+
+
+@dataclass(frozen=True)
+class Depth:
+    """No run of this many cycles from power-up breaks a rule."""
+
+    cycles: int
+
+
+Finding = Proof | Depth | fuzz.Tally | Trace | str
+"""A trace is a counterexample, and a string is a line for the log."""
+
+
+def symbolic(
+    watched: Watched, rules: Collection[str], seconds: float, blind: bool = False
+) -> Iterator[Finding]:
+    """The two ways to refine take turns, with ever more time, each going on where it stopped."""
+    deadline, explorer = time.monotonic() + seconds, Explorer(watched, rules, blind)
+    ways, turn = deque([(False, Precision()), (True, Precision())]), _FIRST_TURN
+    while ways:
+        nearest, explorer.precision = ways.popleft()
+        # Until there has been a doubt, the other way would only repeat this one.
+        alone = not ways or explorer.precision == Precision() == ways[0][1]
+        try:
+            while True:
+                end = deadline if alone else min(deadline, time.monotonic() + turn)
+                history = yield from _attempt(explorer, end, blind)
+                if history is None:
+                    return
+                if explorer.proven:  # all that is left is to make the latencies exact
+                    deadline = min(deadline, time.monotonic() + _LATENCY_SECONDS)
+                if not (change := refine.sharpen(explorer, history, nearest)):
+                    break
+                alone = not ways
+                yield f"A doubt after {explorer.states:,} states: {change}."
+        except OutOfTime:
+            if time.monotonic() > deadline:
+                raise
+            ways.append((nearest, explorer.precision))
+            turn *= 2
+        except MemoryError:
+            if alone:
+                raise
+    yield "An unknown value reaches the ports, and no refinement removes it."
+
+
+def _attempt(
+    explorer: Explorer, deadline: float, blind: bool
+) -> Generator[Finding, None, refine.History | None]:
+    """Explore once. Returns the history of what is still in doubt, if anything is."""
+    watched = explorer.watched
+    if doubt := explorer.explore(deadline):
+        history = refine.look_back(explorer, doubt.step, doubt.net)
+        if doubt.net in explorer.broken and (trace := _fault(watched, history)):
+            yield trace
+            return None
+        return history
+    latency = min(explorer.answers), max(explorer.answers)
+    # A latency that was found only by way of a guess counts once a real run shows it.
+    extremes = {cycle: refine.look_back(explorer, explorer.answers[cycle]) for cycle in latency}
+    unreached = [
+        history
+        for cycle, history in extremes.items()
+        if history.guessed and not blind and not fuzz.reaches(watched, cycle)
+    ]
+    yield Proof(explorer.rules, latency, not unreached, explorer.states)
+    return unreached[0] if unreached else None
+
+
+def _fault(watched: Watched, history: refine.History) -> Trace | None:
+    """The history fixes the rows and their timing. z3 picks power-up values, junk and `x`."""
+    question = Question(watched, history.inputs[::-1])
+    with contextlib.suppress(OutOfTime):
+        if stimulus := question.example(question.broken, _Z3_SECONDS):
+            trace = watched.replay(stimulus)
+            return trace if trace.rule else None
+    return None
+
+
+def prove(watched: Watched, seconds: float) -> Iterator[Finding]:
+    """A few random runs, and then the symbolic search for a proof of every rule."""
+    if trace := fuzz.quick(watched):
+        yield trace
+    else:
+        yield from symbolic(watched, watched.rules, seconds)
+
+
+def hunt(watched: Watched, seconds: float) -> Iterator[Finding]:
+    """Ever longer random runs. Midway, the lesser results to report if no verdict comes."""
+    tally = fuzz.Tally()
+    powers = itertools.chain(range(10, _LONGEST_RUN), itertools.cycle([_LONGEST_RUN, 8, 12, 16]))
+    for seed, power in enumerate(powers, 100):
+        if trace := fuzz.run(watched, 2**power, seed, tally):
+            yield trace
+            return
+        yield tally
+        if power == 17:
+            with contextlib.suppress(OutOfTime):
+                yield from _deepen(watched, seconds / 12)
+            with contextlib.suppress(OutOfTime, MemoryError):
+                findings = symbolic(watched, HANDSHAKE_RULES, seconds / 12, blind=True)
+                yield from (finding for finding in findings if not isinstance(finding, str))
+
+
+def _deepen(watched: Watched, seconds: float) -> Iterator[Finding]:
+    """Bounded model checking, with every input free."""
+    deadline, reset = time.monotonic() + seconds, {watched.netlist.inputs["resetn"][0]: 0}
+    for depth in itertools.count(2):
+        question = Question(watched, [reset] + [{}] * (depth - 1))
+        if (left := deadline - time.monotonic()) <= 0:
+            return
+        if stimulus := question.example(question.broken, left):
+            yield watched.replay(stimulus)
+            return
+        yield Depth(depth)

@@ -1,0 +1,109 @@
+"""Decides whether a netlist meets the contract."""
+
+import contextlib
+import functools
+import time
+from dataclasses import dataclass, field, replace
+from pathlib import Path
+from typing import Literal
+
+from lightsout.proofs.engines.fuzz import Tally
+from lightsout.proofs.engines.results import Result, Status
+from lightsout.proofs.engines.trace import Trace
+from lightsout.proofs.engines.watched import Watched
+from lightsout.proofs.lights.checker import search
+from lightsout.proofs.lights.checker.search import Depth, Finding, Proof
+from lightsout.proofs.lights.checker.shorten import Counterexample, shorten
+from lightsout.toolchain import workers
+from lightsout.toolchain.errors import OutOfTime
+from lightsout.toolchain.waveform import write_vcd
+
+
+@dataclass
+class Outcome:
+    """All that has been established about a solver."""
+
+    rules: list[str]
+    counterexample: Counterexample | None = None
+    proof: Proof | None = None
+    depth: int = 0
+    tested: Tally = field(default_factory=Tally)
+    log: list[str] = field(default_factory=list)
+
+    @property
+    def verdict(self) -> Literal["proven", "failed", "undecided"]:
+        if self.counterexample:
+            return "failed"
+        return "proven" if self.proof and list(self.proof.rules) == self.rules else "undecided"
+
+    def status_of(self, rule: str) -> Status:
+        if self.counterexample and self.counterexample.trace.rule == rule:
+            return Status.FAILED
+        return Status.PROVEN if self.proof and rule in self.proof.rules else Status.UNDECIDED
+
+    def take(self, finding: Finding, watched: Watched, seconds: float) -> bool:
+        """Note a finding, and say whether it is the last needed. `seconds` is for shortening."""
+        match finding:
+            case Trace(rule=str()):
+                self.counterexample = shorten(watched, finding, seconds)
+                self.log.append(f"A run of {len(finding.cycles):,} cycles breaks a rule.")
+                return True
+            case Proof() if not self.proof or len(finding.rules) >= len(self.proof.rules):
+                self.proof = finding
+                self.log.append(
+                    f"{', '.join(finding.rules)} hold in all {finding.states:,} states."
+                )
+                return self.verdict == "proven" and finding.reached
+            case Depth(cycles):
+                self.depth = cycles
+            case Tally():
+                self.tested = finding
+            case str():
+                self.log.append(finding)
+        return False
+
+
+def decide(watched: Watched, seconds: float) -> Outcome:
+    """Run both searches, each in a process of its own, until one has a verdict or time is up."""
+    outcome, deadline = Outcome(watched.rules), time.monotonic() + seconds
+    searches = [search.prove, search.hunt]
+    tasks = [workers.Task(functools.partial(s, watched, seconds), seconds) for s in searches]
+    with contextlib.closing(workers.run(tasks, at_once=2)) as events:
+        for number, event in events:
+            if isinstance(event, workers.Ended):
+                if event.problem:
+                    outcome.log.append(f"{('Proof', 'Random runs')[number]}: {event.problem}.")
+                if outcome.verdict == "proven":
+                    break
+                continue
+            if isinstance(event, Trace):
+                events.close()  # free the cores for shortening
+            if outcome.take(event, watched, min(2, (deadline - time.monotonic()) / 2)):
+                break
+    return outcome
+
+
+def decide_here(watched: Watched, seconds: float) -> Outcome:
+    """The search for a proof alone, for a caller that is already in a process with limits."""
+    outcome = Outcome(watched.rules)
+    try:
+        for finding in search.prove(watched, seconds):
+            if outcome.take(finding, watched, 2):
+                break
+    except OutOfTime as error:
+        outcome.log.append(f"The time ran out: {error}.")
+    return outcome
+
+
+def as_result(name: str, watched: Watched, folder: Path, seconds: float) -> Result:
+    """Check a solver within a job, and leave the log and any waveform in the job's folder."""
+    outcome = decide_here(watched, seconds)
+    with (folder / f"{name}.log").open("a", encoding="utf-8") as log:
+        print(*outcome.log, sep="\n", file=log)
+    detail = outcome.log[-1] if outcome.verdict == "undecided" else ""
+    result = Result(name, Status(outcome.verdict), detail=detail, log=f"{name}.log")
+    if outcome.counterexample is None:
+        return result
+    trace = outcome.counterexample.trace
+    write_vcd(folder / f"{name}.vcd", watched.solver, trace.stimulus)
+    return replace(result, trace=trace, waveform=f"{name}.vcd")

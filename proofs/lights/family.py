@@ -1,0 +1,71 @@
+"""Cores of other sizes, with three colours and with fewest presses keep every rule too.
+
+Each is proven on its exported Verilog, by the lemmas in `lemmas/`.
+"""
+
+import functools
+import itertools
+import time
+from collections.abc import Iterator
+from pathlib import Path
+
+from lightsout.formal import contract
+from lightsout.formal.lights.puzzle import Puzzle
+from lightsout.proofs.engines import netlists
+from lightsout.proofs.engines.alone import run_alone
+from lightsout.proofs.engines.results import Job, Property, Result, Status, source_of
+from lightsout.proofs.engines.watched import Watched
+from lightsout.proofs.lights.checker import verdict
+from lightsout.proofs.lights.lemmas import walk
+from lightsout.proofs.lights.lemmas.digits import Unproven
+from lightsout.toolchain import yosys
+
+_UP_TO_8 = list(itertools.product(range(1, 9), range(1, 9)))
+_3_TO_6 = list(itertools.product(range(3, 7), range(3, 7)))
+_KINDS: dict[str, tuple[str, int, bool, list[tuple[int, int]]]] = {
+    "plain": ("two states", 2, False, [*_UP_TO_8, (9, 9), (11, 11), (16, 16)]),
+    "fewest": ("fewest presses", 2, True, [(1, 2), (2, 3), (4, 4), (5, 5), (5, 6)]),
+    "three": ("three colours", 3, False, _3_TO_6),
+    "three_fewest": ("three colours, fewest presses", 3, True, _3_TO_6),
+}
+
+
+def name_of(puzzle: Puzzle) -> str:
+    [kind] = [k for k, entry in _KINDS.items() if entry[1:3] == (puzzle.states, puzzle.fewest)]
+    return f"family.{kind}.{puzzle.rows}x{puzzle.cols}"
+
+
+def prove(puzzle: Puzzle, verilog: str | None, folder: Path, seconds: float) -> Iterator[Result]:
+    """Prove a Verilog file, or the one that `lightsout export` writes for the puzzle."""
+    name, deadline = name_of(puzzle), time.monotonic() + seconds
+    core = yosys.gates_of_verilog(verilog or netlists.verilog(netlists.core_for(puzzle)))
+    try:
+        lemmas = walk.prove(core, puzzle, deadline - time.monotonic())
+    except Unproven as reason:
+        # That is no fault yet. The checker looks for one at the ports, or for a proof of its own.
+        (folder / f"{name}.log").write_text(f"The lemmas do not hold: {reason}.\n", "utf-8")
+        yield verdict.as_result(name, Watched(core, puzzle), folder, deadline - time.monotonic())
+    else:
+        counts = ", ".join(f"{kind}: {count}" for kind, count in lemmas.items())
+        (folder / f"{name}.log").write_text(f"The lemmas hold, and fit.\n{counts}\n", "utf-8")
+        yield Result(name, Status.PROVEN, log=f"{name}.log")
+
+
+def job(puzzle: Puzzle, title: str = "", verilog: str | None = None) -> Job:
+    """The job for one core."""
+    name, place = name_of(puzzle), (puzzle.rows, puzzle.cols)
+    words = f"The {puzzle} core keeps: {', '.join(contract.rules(puzzle))}."
+    engine = "lemmas: BDDs and z3" if puzzle.fewest else "lemmas: BDDs"
+    claim = Property(name, words, engine, _SOURCE, place)
+    return Job(name, title, [claim], functools.partial(prove, puzzle, verilog), 300, slow=True)
+
+
+_SOURCE = source_of(prove)
+JOBS = [
+    job(Puzzle(rows, cols, states, fewest), f"The family: {words}")
+    for words, states, fewest, shapes in _KINDS.values()
+    for rows, cols in shapes
+]
+
+if __name__ == "__main__":
+    run_alone(__file__)

@@ -1,0 +1,29 @@
+"""A second proof of all the rules, for the exported Verilog, by the engine of `lightsout check`.
+
+It needs no invariant, no lemma and no step on paper, and uses BDDs where the others use z3.
+"""
+
+from collections.abc import Iterator
+from pathlib import Path
+
+from lightsout.design.lights.core import LightsOut
+from lightsout.formal import contract
+from lightsout.formal.lights.puzzle import Puzzle
+from lightsout.proofs.engines import netlists
+from lightsout.proofs.engines.alone import run_alone
+from lightsout.proofs.engines.results import Job, Property, Result, source_of
+from lightsout.proofs.engines.watched import Watched
+from lightsout.proofs.lights.checker import verdict
+
+
+def prove(folder: Path, seconds: float) -> Iterator[Result]:
+    watched = Watched(netlists.exported(LightsOut()), Puzzle())
+    yield verdict.as_result("checker.every_rule", watched, folder, seconds)
+
+
+_WORDS = f"Seen from its ports alone, the Verilog keeps: {', '.join(contract.rules(Puzzle()))}."
+_PROPERTY = Property("checker.every_rule", _WORDS, "the checker, BDDs", source_of(prove))
+JOBS = [Job("checker", "A second, independent proof", [_PROPERTY], prove)]
+
+if __name__ == "__main__":
+    run_alone(__file__)

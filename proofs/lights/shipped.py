@@ -1,0 +1,17 @@
+"""What ships is what is proven: the theorems of `answer.py` hold for the Verilog and the FPGA.
+
+They name nothing inside the core, so they apply to any netlist. With `timing` and `gaps` they fix
+every output in every cycle, and so cover the handshake too.
+"""
+
+from lightsout.proofs.engines import claims, netlists
+from lightsout.proofs.engines.alone import run_alone
+from lightsout.proofs.lights.answer import THEOREMS
+
+JOBS = [
+    claims.job("verilog", "The exported Verilog", THEOREMS, netlists.exported, slow=True),
+    claims.job("ice40", "The netlist after synth_ice40", THEOREMS, netlists.synthesised, slow=True),
+]
+
+if __name__ == "__main__":
+    run_alone(__file__)

@@ -1,0 +1,3 @@
+"""The proofs about Sudoku."""
+
+__all__: list[str] = []

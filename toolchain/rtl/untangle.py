@@ -1,0 +1,229 @@
+"""Puts a draft's gates in order, and refuses loops, latches and stray clocks."""
+
+from collections.abc import Iterable, Mapping, Sequence
+from dataclasses import replace
+
+import z3
+
+from lightsout.toolchain.errors import Refused
+from lightsout.toolchain.netlist import Builder, Netlist, Op, Wire, flat
+from lightsout.toolchain.reader import X
+from lightsout.toolchain.rtl.draft import Draft, Latch
+from lightsout.toolchain.rtl.operators import Operators, Word
+from lightsout.toolchain.rtl.ports import CLOCK, RESET
+
+_SOLVER_MILLISECONDS = 5000
+
+
+def untangle(
+    draft: Draft, inputs: Mapping[str, Word], outputs: Mapping[str, Word], clock: str
+) -> tuple[Netlist, list[str]]:
+    """The logic that can affect the outputs, and those of its registers that reset asynchronously.
+
+    `clock` is the designer's name for the input `CLOCK`.
+    """
+    wires = {name: draft.read(wire["bits"]) for name, wire in draft.named.items()}
+    order = _Order(draft)
+    whole = replace(
+        order.gates.netlist,
+        inputs={name: order.nets(word) for name, word in inputs.items()},
+        outputs={name: order.nets(word) for name, word in outputs.items()},
+        registers={name: order.nets(r.state) for name, r in draft.registers.items()},
+        next_state={name: order.nets(r.following) for name, r in draft.registers.items()},
+        wires={name: order.nets(word) for name, word in wires.items()},
+    )
+    _check_clocks(order, whole, clock)
+    live = whole.cone(flat(whole.outputs), through_registers=True)
+    kept = [name for name, word in whole.registers.items() if live.intersection(word)]
+    forced = [name for name in kept if draft.registers[name].forcing]
+    for name in forced:
+        cone = whole.cone(order.nets(draft.registers[name].forcing))
+        for port, word in whole.inputs.items():
+            if port != RESET and cone.intersection(word):
+                place = draft.registers[name].place
+                raise Refused(f"{place}the asynchronous reset of {name} depends on {port}")
+    unknowns = (order.unknowns | _check_latches(order, whole, live)) & live
+    if whole.inputs[CLOCK][0] in live:
+        raise Refused(f"the clock {clock} is used as data")
+    return _extract(whole, kept, sorted(unknowns)), forced
+
+
+class _Order:
+    """Copies a draft's gates, each after its operands."""
+
+    def __init__(self, draft: Draft) -> None:
+        self.draft, self.gates = draft, Operators()
+        self.unknowns: set[int] = set()
+        self._copies = {0: 0, 1: 1}
+        self._loops: dict[int, tuple[int, list[int]]] = {}  # a net: its old value, and its loop
+
+    def nets(self, word: Sequence[Wire]) -> list[int]:
+        return [self.net(wire.net) for wire in word]
+
+    def net(self, root: int) -> int:
+        path = {root: None}
+        while root not in self._copies:
+            net = next(reversed(path))
+            op, operands = self._gate(net)
+            copies = []
+            for position, operand in enumerate(operands):
+                if operand in self._copies:
+                    copies.append(self._copies[operand])
+                elif op is Op.MUX and position and copies[0] == position - 1:
+                    copies.append(0)  # a constant selects the other side
+                elif operand in path:
+                    copies.append(self._cut([*path][[*path].index(operand) :]))
+                else:
+                    path[operand] = None
+                    break
+            else:
+                self._copies[net] = self._copy(net, op, copies)
+                del path[net]
+        return self._copies[root]
+
+    def latches(self) -> list[Latch]:
+        """Those that Yosys inferred, and the loops that are ones. Names may be left empty."""
+        latches = [
+            replace(latch, held=self.net(latch.held), output=self.net(latch.output))
+            for latch in self.draft.latches
+        ]
+        for net, (held, loop) in self._loops.items():
+            complete = any(self.draft.branches.get(member) for member in loop)
+            latches.append(Latch(held, self._copies[net], "", "", complete))
+        return latches
+
+    def describe(self, latch: Latch) -> tuple[str, str]:
+        """A latch's name and place."""
+        for held, loop in self._loops.values():
+            if held == latch.held:
+                names, place = self.draft.signals(loop)
+                return " and ".join(names), place
+        return latch.name, latch.place
+
+    def _gate(self, net: int) -> tuple[Op, tuple[int, ...]]:
+        if net in self.draft.links:
+            return Op.LEAF, (self.draft.links[net],)
+        return self.draft.gates.netlist.gates[net]
+
+    def _copy(self, net: int, op: Op, operands: list[int]) -> int:
+        if op is not Op.LEAF:
+            return self.gates.gate(op, *(operands if op is Op.MUX else sorted(operands))).net
+        if operands:
+            return operands[0]
+        leaf = self.gates.leaf().net
+        if net in self.draft.gates.unknowns:
+            self.unknowns.add(leaf)
+        return leaf
+
+    def _cut(self, loop: list[int]) -> int:
+        """A variable that some branch leaves unassigned reads itself. Any other loop is refused."""
+        steps = zip(loop, loop[1:] + loop[:1], strict=True)
+        muxes = [(n, after) for n, after in steps if n not in self.draft.links]
+        if not muxes or not all(
+            n in self.draft.branches and self._gate(n)[1][0] != after for n, after in muxes
+        ):
+            names, place = self.draft.signals(loop)
+            chain = ", which depends on ".join([*names[1:8], *names[:1]])
+            detail = f": {names[0]} depends on {chain}" if names else ""
+            raise Refused(f"{place}the design has a combinational loop{detail}")
+        if loop[0] not in self._loops:
+            self._loops[loop[0]] = self.gates.leaf().net, []
+        self._loops[loop[0]][1].extend(loop)
+        return self._loops[loop[0]][0]
+
+
+def _check_clocks(order: _Order, whole: Netlist, clock: str) -> None:
+    [rising] = whole.inputs[CLOCK]
+    for name, register in order.draft.registers.items():
+        net = order.net(register.clock.net)
+        if net == rising:
+            continue
+        if whole.gates[net] == (Op.NOT, (rising,)):
+            fault = f"the falling edge of {clock}"
+        elif rising in whole.cone([net]):
+            fault = "a gated clock"
+        else:
+            fault = "a second clock"
+        raise Refused(
+            f"{register.place}{name} is clocked by {fault}; "
+            f"every register must use the rising edge of {clock}"
+        )
+
+
+def _check_latches(order: _Order, whole: Netlist, live: set[int]) -> set[int]:
+    """Refuse a latch that can hold a value. Return the old values that count as `x` instead."""
+    latches = [latch for latch in order.latches() if latch.held in live]
+    suspects = [latch for latch in latches if not latch.complete]
+    conditions = _holding(order.gates, whole, live, suspects) if suspects else {}
+    for condition, held in conditions.items():
+        if _possible(whole, condition):
+            name, place = order.describe(next(x for x in suspects if x.held == held))
+            raise Refused(
+                f"{place}{name or 'a signal'} is a latch: it keeps its value when no branch "
+                "assigns it. Give it a default value, or clock it"
+            )
+    return {latch.held for latch in latches if latch.complete}
+
+
+def _holding(
+    gates: Operators, whole: Netlist, live: set[int], latches: Sequence[Latch]
+) -> dict[int, int]:
+    """Each condition under which an old value is used, with one such value."""
+    shows = {latch.held: (gates.true, latch.held) for latch in latches}
+    used = {latch.output for latch in latches} | {*flat(whole.outputs), *flat(whole.next_state)}
+    for net in sorted(live):
+        op, operands = whole.gates[net]
+        used.update(operands[:1] if op is Op.MUX else operands)
+        if op is Op.MUX and (operands[1] in shows or operands[2] in shows):
+            high, low = (shows.get(operand, (gates.false, 0)) for operand in operands[1:])
+            shows[net] = Wire(gates, operands[0]).ite(high[0], low[0]), high[1] or low[1]
+    outputs = {latch.output: latch.held for latch in latches}
+    conditions: dict[int, int] = {}
+    for net in sorted(used & shows.keys()):
+        conditions.setdefault(shows[net][0].net, outputs.get(net, shows[net][1]))
+    return conditions
+
+
+def _possible(netlist: Netlist, condition: int) -> bool:
+    """False only if a net is surely never 1."""
+    functions = {Op.NOT: z3.Not, Op.AND: z3.And, Op.OR: z3.Or, Op.XOR: z3.Xor, Op.MUX: z3.If}
+    terms = {0: z3.BoolVal(False), 1: z3.BoolVal(True)}
+    for net in sorted(netlist.cone([condition]) - {0, 1}):
+        op, operands = netlist.gates[net]
+        terms[net] = functions[op](*[terms[n] for n in operands]) if op else z3.Bool(f"n{net}")
+    solver = z3.SimpleSolver()
+    solver.set(timeout=_SOLVER_MILLISECONDS)
+    return bool(solver.check(terms[condition]) != z3.unsat)
+
+
+def _extract(whole: Netlist, registers: Sequence[str], unknowns: Sequence[int]) -> Netlist:
+    """A netlist with only some registers and unknowns, and the wires that need no others."""
+    builder = Builder()
+    copies = {0: builder.false, 1: builder.true}
+    inputs = {name: word for name, word in whole.inputs.items() if name != CLOCK}
+    for name, word in (inputs | ({X: list(unknowns)} if unknowns else {})).items():
+        copies.update(zip(word, builder.input(name, len(word)), strict=True))
+    for name in registers:
+        word = whole.registers[name]
+        copies.update(zip(word, builder.register(name, len(word)), strict=True))
+
+    lost = {*whole.inputs[CLOCK], *flat(whole.registers)} - copies.keys()
+    for net, (_, operands) in enumerate(whole.gates):
+        if not lost.isdisjoint(operands):
+            lost.add(net)
+    wires = {name: word for name, word in whole.wires.items() if lost.isdisjoint(word)}
+
+    def copy(words: Iterable[Sequence[int]]) -> None:
+        for net in sorted(whole.cone(net for word in words for net in word) - copies.keys()):
+            op, operands = whole.gates[net]
+            nets = [copies[operand].net for operand in operands]
+            nets = nets if op is Op.MUX else sorted(nets)
+            copies[net] = builder.gate(op, *nets) if op else builder.false
+
+    copy([*whole.outputs.values(), *(whole.next_state[name] for name in registers)])
+    copy(wires.values())
+    for name in registers:
+        builder.drive(name, [copies[net] for net in whole.next_state[name]])
+    builder.netlist.wires.update(builder.netlist.registers)
+    builder.netlist.wires.update({n: [copies[net].net for net in w] for n, w in wires.items()})
+    return builder.finish({n: [copies[net] for net in w] for n, w in whole.outputs.items()})
