@@ -2,14 +2,11 @@
 
 import json
 import statistics
-import tempfile
 from collections import Counter
 from collections.abc import Sequence
 from dataclasses import dataclass
-from pathlib import Path
 
-from lightsout.toolchain import process, yosys
-from lightsout.toolchain.errors import ToolError
+from lightsout.toolchain import nextpnr, yosys
 from lightsout.toolchain.netlist import Netlist
 from lightsout.toolchain.reader import read_json
 
@@ -59,18 +56,7 @@ def gates(cells: str) -> Netlist:
 
 def route(cells: str, seeds: Sequence[int] = (1, 2, 3, 4, 5), seconds: float = 600) -> Routed:
     """Place and route a synthesised design once for each seed."""
-    program = process.find(NEXTPNR, 'install the `fpga` extra: pip install ".[fpga]"')
-    process.warm(NEXTPNR)
-    flags = "--hx8k --package ct256 --json in.json --report out.json --timing-allow-fail --seed"
-    used, rates = [], []
-    with tempfile.TemporaryDirectory(prefix="lightsout-") as name:
-        folder = Path(name)
-        (folder / "in.json").write_text(cells, encoding="utf-8")
-        for seed in seeds:
-            code, log = process.run([program, *flags.split(), str(seed)], folder, seconds)
-            if code != 0:
-                raise ToolError(f"nextpnr failed with exit code {code}", log)
-            report = json.loads((folder / "out.json").read_bytes())
-            used.append(report["utilization"]["ICESTORM_LC"]["used"])
-            rates.append(min(clock["achieved"] for clock in report["fmax"].values()))
-    return Routed(statistics.median_high(used), round(statistics.median(rates), 1))
+    flags = ["--hx8k", "--package", "ct256", "--seed"]
+    reports = [nextpnr.run(NEXTPNR, [*flags, str(seed)], cells, seconds) for seed in seeds]
+    used = statistics.median_high(report.used["ICESTORM_LC"] for report in reports)
+    return Routed(used, statistics.median(report.mhz for report in reports))

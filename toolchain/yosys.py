@@ -52,6 +52,6 @@ def gates_of_verilog(verilog: str) -> Netlist:
 
 def verilog_of_rtlil(rtlil: str) -> str:
     """An Amaranth design as one flat module, without initial values or `always @*` blocks."""
-    tidy = "opt -nodffe -nosdff; wreduce; opt_clean; rename -hide w:*$*; opt_clean"
+    tidy = "pmuxtree; opt -nodffe -nosdff; wreduce; opt_clean; rename -hide w:*$*; opt_clean"
     verilog = run(f"{READ_RTLIL}; {tidy}; write_verilog -noattr out", {"in.il": rtlil})
     return verilog[verilog.index("module ") :]

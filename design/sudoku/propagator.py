@@ -5,7 +5,7 @@ from amaranth.lib import wiring
 from amaranth.lib.wiring import In, Out
 
 from lightsout.design.sudoku.geometry import Cells, Geometry
-from lightsout.design.sudoku.sets import Tally, only_if, tally, union, wire
+from lightsout.design.sudoku.sets import Tally, only_if, tallies, union, wire
 
 
 class Propagator(wiring.Component):
@@ -38,8 +38,12 @@ class Propagator(wiring.Component):
 
     def elaborate(self, platform: object) -> Module:
         m, shape = Module(), self.shape
-        used = {unit: tally(m, [self.digits[cell] for cell in unit]) for unit in shape.units}
-        places = {unit: tally(m, [self.candidates[cell] for cell in unit]) for unit in shape.units}
+
+        def by_unit(sets: list[Value]) -> dict[Cells, Tally]:
+            groups = [[sets[cell] for cell in unit] for unit in shape.units]
+            return dict(zip(shape.units, tallies(m, groups), strict=True))
+
+        used, places = by_unit(self.digits), by_unit(self.candidates)
         blocked = {
             segment: wire(m, used[line].once | used[box].once | banned)
             for (segment, (line, box)), banned in zip(
@@ -47,26 +51,23 @@ class Propagator(wiring.Component):
             )
         }
 
-        single, pair, twins, stuck = [], [], [], []
+        two_places = []
         for cell, candidates in enumerate(self.candidates):
             barred = union([digits for segment, digits in blocked.items() if cell in segment])
             m.d.comb += candidates.eq(only_if(self.enable & ~self.filled[cell], ~barred))
             mine = [counts for unit, counts in places.items() if cell in unit]
             m.d.comb += self.hidden[cell].eq(candidates & union([~counts.twice for counts in mine]))
+            two_places.append(wire(m, candidates & union([~counts.thrice for counts in mine])))
 
-            options, held = tally(m, list(candidates)), tally(m, list(self.digits[cell]))
-            two_places = wire(m, candidates & union([~counts.thrice for counts in mine]))
-            single.append(~options.twice)
-            pair.append(~options.thrice)
-            twins.append(tally(m, list(two_places)).twice)
-            # A cell needs a digit or a candidate, and cannot hold two digits.
-            stuck.append(held.twice | ~held.once & ~options.once)
-
+        # Within a cell, the bits of a set are counted as if each were a set.
+        held, options = tallies(m, self.digits), tallies(m, self.candidates)
         m.d.comb += [
-            self.single.eq(Cat(single)),
-            self.pair.eq(Cat(pair)),
-            self.twins.eq(Cat(twins)),
+            self.single.eq(Cat(~counts.twice for counts in options)),
+            self.pair.eq(Cat(~counts.thrice for counts in options)),
+            self.twins.eq(Cat(counts.twice for counts in tallies(m, two_places))),
         ]
+        # A cell needs a digit or a candidate, and cannot hold two digits.
+        stuck = [h.twice | ~h.once & ~o.once for h, o in zip(held, options, strict=True)]
         broken_units = [_broken(used[unit], places[unit]) for unit in shape.units]
         broken_rows = [Cat(stuck[cell] for cell in row).any() for row in shape.rows]
         m.d.comb += self.conflicts.eq(Cat(broken_units, broken_rows))
@@ -76,7 +77,7 @@ class Propagator(wiring.Component):
         return m
 
     def _locked(self, m: Module) -> list[Value]:
-        """A digit whose places in one unit all lie in a segment leaves that segment's other unit."""
+        """A digit whose places in a unit all lie in one segment leaves its other unit."""
         found = []
         for lines in (self.shape.rows, self.shape.columns):
             segments = self.shape.segments(lines)

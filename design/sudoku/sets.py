@@ -4,7 +4,7 @@ import math
 from collections.abc import Sequence
 from typing import NamedTuple
 
-from amaranth.hdl import Cat, Const, Module, Signal, Value
+from amaranth.hdl import Cat, Const, Module, Mux, Signal, Value
 
 
 class Tally(NamedTuple):
@@ -27,9 +27,13 @@ def union(sets: Sequence[Value]) -> Value:
     return union(sets[:half]) | union(sets[half:]) if half else sets[0]
 
 
-def tally(m: Module, sets: Sequence[Value]) -> Tally:
-    """Count in groups, and then across the groups. For nine sets that is two levels of LUTs."""
-    size, none = math.isqrt(len(sets)), Const(0, len(sets[0]))
+def tallies(m: Module, groups: Sequence[Sequence[Value]]) -> list[Tally]:
+    """A tally of each group of sets. They are built side by side, as one wide tally.
+
+    It counts in parts, and then across the parts. For nine sets that is two levels of LUTs.
+    """
+    sets = [wire(m, Cat(group[n] for group in groups)) for n in range(len(groups[0]))]
+    size, width, none = math.isqrt(len(sets)), len(groups[0][0]), Const(0, len(sets[0]))
 
     def merge(parts: Sequence[Tally]) -> Tally:
         a, *rest = parts
@@ -40,13 +44,14 @@ def tally(m: Module, sets: Sequence[Value]) -> Tally:
         return Tally(*(wire(m, count) for count in a))
 
     singles = [Tally(one, none, none) for one in sets]
-    return merge([merge(singles[n : n + size]) for n in range(0, len(sets), size)])
+    total = merge([merge(singles[n : n + size]) for n in range(0, len(sets), size)])
+    return [Tally(*(count.word_select(n, width) for count in total)) for n in range(len(groups))]
 
 
 def lowest(bits: Value) -> Value:
     """Only the lowest bit that is set."""
-    return Cat(bit & ~bits[:place].any() for place, bit in enumerate(bits))
+    return bits & ~Cat(bits[:place].any() for place in range(len(bits)))
 
 
 def only_if(condition: Value, digits: Value) -> Value:
-    return digits & condition.replicate(len(digits))
+    return Mux(condition, digits, 0)
