@@ -7,9 +7,20 @@ if TYPE_CHECKING:
     from lightsout.checking.report import Report
     from lightsout.checking.run import check
     from lightsout.solver import Solution, random_board, solve
+    from lightsout.sudoku.solver import SudokuResult, solve_sudoku, solve_sudokus
     from lightsout.toolchain.errors import Refused
 
-__all__ = ["Refused", "Report", "Solution", "check", "random_board", "solve"]
+__all__ = [
+    "Refused",
+    "Report",
+    "Solution",
+    "SudokuResult",
+    "check",
+    "random_board",
+    "solve",
+    "solve_sudoku",
+    "solve_sudokus",
+]
 
 # Each is imported when it is first used, as Amaranth and NumPy are slow to load.
 _HOMES = {
@@ -19,6 +30,9 @@ _HOMES = {
     "Solution": "solver",
     "random_board": "solver",
     "solve": "solver",
+    "SudokuResult": "sudoku.solver",
+    "solve_sudoku": "sudoku.solver",
+    "solve_sudokus": "sudoku.solver",
 }
 
 

@@ -1,6 +1,8 @@
 """Simulates a netlist, 64 independent runs at a time."""
 
+import json
 from collections.abc import Mapping, Sequence
+from typing import Self
 
 import numpy as np
 import wasmtime
@@ -21,10 +23,37 @@ class Simulator:
     """A compiled netlist and its state, which is all 0 at first."""
 
     def __init__(self, netlist: Netlist) -> None:
-        self.netlist = netlist
-        code, self._reserved = compile_netlist(netlist)
-        self._store = wasmtime.Store()
-        module = wasmtime.Module(self._store.engine, code)
+        code, reserved = compile_netlist(netlist)
+        engine = wasmtime.Engine()
+        self._start(netlist, engine, wasmtime.Module(engine, code), reserved)
+
+    def serialised(self) -> bytes:
+        """The machine code, with the names of the ports and registers. The state is left out."""
+        words = [self.netlist.inputs, self.netlist.outputs, self.netlist.registers]
+        return json.dumps([self._reserved, *words]).encode() + b"\n" + self._module.serialize()
+
+    @classmethod
+    def restored(cls, data: bytes) -> Self:
+        """The simulator that `serialised` gave, whose `netlist` has no gates.
+
+        The data is run as it is, so it must be intact. Code for another kind of processor or
+        another Wasmtime raises `ValueError`.
+        """
+        header, _, code = data.partition(b"\n")
+        reserved, inputs, outputs, registers = json.loads(header)
+        engine, simulator = wasmtime.Engine(), cls.__new__(cls)
+        try:
+            module = wasmtime.Module.deserialize(engine, code)
+        except wasmtime.WasmtimeError as error:
+            raise ValueError(str(error)) from None
+        simulator._start(Netlist([], inputs, outputs, registers, {}), engine, module, reserved)
+        return simulator
+
+    def _start(
+        self, netlist: Netlist, engine: wasmtime.Engine, module: wasmtime.Module, reserved: int
+    ) -> None:
+        self.netlist, self._module, self._reserved = netlist, module, reserved
+        self._store = wasmtime.Store(engine)
         exports = wasmtime.Instance(self._store, module, []).exports(self._store)
         memory, run = exports["memory"], exports["run"]
         assert isinstance(memory, wasmtime.Memory) and isinstance(run, wasmtime.Func)

@@ -1,0 +1,99 @@
+"""Plays puzzles through a simulated core's ports, one in each lane."""
+
+import itertools
+import math
+from collections.abc import Iterable, Iterator, Sequence
+from dataclasses import dataclass, field
+from typing import NamedTuple
+
+import numpy as np
+
+from lightsout.toolchain.errors import ToolError
+from lightsout.toolchain.simulator import ALL, LANES, Lanes, Simulator
+
+_STRETCH = 64  # the cycles between two looks at the lanes
+
+
+class Answer(NamedTuple):
+    """What the core said. Both are None if it had said nothing by the limit."""
+
+    cycles: int | None  # from the last row taken to `done`
+    key: list[int] | None  # a code for each cell, if `solvable` was high
+
+
+@dataclass
+class _Search:
+    number: int
+    size: int
+    start: int  # the cycle in which the last row is taken
+    cycles: int | None = None
+    solvable: bool = False
+    key: list[int] = field(default_factory=list)
+
+
+def answers(
+    simulator: Simulator, puzzles: Iterable[Sequence[int]], max_cycles: int
+) -> Iterator[tuple[int, Answer]]:
+    """Each puzzle's index and answer, as they finish. A puzzle is a code for each cell.
+
+    A lane gets a reset and the next puzzle as soon as it is free.
+    """
+    waiting, width = enumerate(puzzles), len(simulator.netlist.inputs["board_row"])
+    searches: dict[int, _Search] = {}
+    for now in itertools.count(0, _STRETCH):
+        inputs = {
+            "resetn": np.full((_STRETCH, 1), ALL),
+            "valid": np.zeros((_STRETCH, 1), np.uint64),
+            "board_row": np.zeros((_STRETCH, width), np.uint64),
+        }
+        free = [lane for lane in range(LANES) if lane not in searches]
+        for lane, (number, codes) in zip(free, waiting, strict=False):
+            size = math.isqrt(len(codes))
+            _offer(inputs, lane, np.reshape(codes, (size, size)))
+            searches[lane] = _Search(number, size, start=now + size)
+        if not searches:
+            return
+        outputs = simulator.run(inputs, _STRETCH)
+        if (inputs["valid"] & ~outputs["ready"]).any():
+            raise ToolError("the Sudoku core was not ready for a row")
+        for name in ("done", "key_valid"):
+            outputs[name] &= inputs["resetn"]  # outputs are free during a reset
+        speaking = int(np.bitwise_or.reduce(outputs["done"] | outputs["key_valid"], axis=None))
+        for lane, search in list(searches.items()):
+            if speaking >> lane & 1:
+                _listen(search, outputs, lane, now)
+            if answer := _answer(search, now + _STRETCH - 1, max_cycles):
+                del searches[lane]
+                yield search.number, answer
+
+
+def _offer(inputs: dict[str, Lanes], lane: int, rows: Lanes) -> None:
+    """Begin a stretch with a reset and the rows, in one lane."""
+    size, mask = len(rows), np.uint64(1 << lane)
+    bits = rows[:, ::-1, None] >> np.arange(size.bit_length()) & 1
+    inputs["resetn"][0] &= ~mask
+    inputs["valid"][1 : size + 1] |= mask
+    inputs["board_row"][1 : size + 1] |= bits.reshape(size, -1).astype(np.uint64) * mask
+
+
+def _listen(search: _Search, outputs: dict[str, Lanes], lane: int, now: int) -> None:
+    """Note what one lane said in a stretch that began at `now`."""
+    mask = np.uint64(1 << lane)
+    for cycle in np.flatnonzero(outputs["done"] & mask):
+        search.cycles = now + int(cycle) - search.start
+        search.solvable = bool(outputs["solvable"][cycle, 0] & mask)
+    bits = outputs["key_row"][np.flatnonzero(outputs["key_valid"] & mask)] & mask != 0
+    cells = bits.reshape(-1, search.size, search.size.bit_length())
+    search.key += np.packbits(cells, axis=2, bitorder="little")[:, ::-1].ravel().tolist()
+
+
+def _answer(search: _Search, last: int, max_cycles: int) -> Answer | None:
+    """The answer, if it is complete once the cycle `last` has run."""
+    if search.cycles is None:
+        return Answer(None, None) if last - search.start >= max_cycles else None
+    if search.cycles > max_cycles:
+        return Answer(None, None)
+    if not search.solvable:
+        return Answer(search.cycles, None)
+    sent = last >= search.start + search.cycles + search.size
+    return Answer(search.cycles, search.key) if sent else None
