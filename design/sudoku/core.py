@@ -119,10 +119,8 @@ class Sudoku(wiring.Component):
             m.d.sync += digit.eq(
                 only_if(kept, digit | new) | only_if(written[cell], offered[cell % size])
             )
-            # A cell that runs out of options is filled with no digit, which is a conflict.
-            fills.append(
-                wire(m, found.hidden[cell].any() | searching & ~filled[cell] & found.single[cell])
-            )
+            fills.append(wire(m, new.any()))
+            # A guess that is out of options fills its cell with no digit, which is a conflict.
             is_clue = searching | clues[cell % size].any()
             next_filled.append(
                 kept & (filled[cell] | fills[-1] | guessed) | written[cell] & is_clue

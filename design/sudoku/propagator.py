@@ -18,10 +18,10 @@ class Propagator(wiring.Component):
     - `candidates`: the digits that an empty cell can still take. None unless `enable`.
     - `single`: the cell has at most one candidate.
     - `hidden`: its candidates that have no other place in one of its units.
-    - `locked`: digits that a segment cannot hold, as they must go elsewhere in its line or its box.
+    - `locked`: digits that a segment cannot hold, as another box needs them in the same line.
     - `conflicts`: one bit for each unit and each row of cells. Any of them rules out a solution.
     - `pair`, `twins`: hints for a guess. The cell has two candidates; it has two candidates that
-      each have two places in some unit.
+      each have two places in their row or column.
     """
 
     def __init__(self, shape: Geometry) -> None:
@@ -57,7 +57,7 @@ class Propagator(wiring.Component):
             m.d.comb += candidates.eq(only_if(self.enable & ~self.filled[cell], ~barred))
             mine = [counts for unit, counts in places.items() if cell in unit]
             m.d.comb += self.hidden[cell].eq(candidates & union([~counts.twice for counts in mine]))
-            two_places.append(wire(m, candidates & union([~counts.thrice for counts in mine])))
+            two_places.append(wire(m, candidates & union([~line.thrice for line in mine[:2]])))
 
         # Within a cell, the bits of a set are counted as if each were a set.
         held, options = tallies(m, self.digits), tallies(m, self.candidates)
@@ -77,25 +77,18 @@ class Propagator(wiring.Component):
         return m
 
     def _locked(self, m: Module) -> list[Value]:
-        """A digit whose places in a unit all lie in one segment leaves its other unit."""
+        """A digit whose places in a box all lie in one line leaves the rest of that line."""
         found = []
         for lines in (self.shape.rows, self.shape.columns):
             segments = self.shape.segments(lines)
             offers = {s: wire(m, union([self.candidates[cell] for cell in s])) for s in segments}
-
-            # For each segment, and its line and its box: the other segments in that unit.
-            others: dict[Cells, list[list[Cells]]] = {
-                s: [[t for t in segments if t != s and unit in segments[t]] for unit in units]
-                for s, units in segments.items()
-            }
-            only_here = {
-                s: [offers[s] & ~union([offers[t] for t in rest]) for rest in others[s]]
-                for s in segments
-            }
-            for in_line, in_box in others.values():
-                pointing = [only_here[s][1] for s in in_line]
-                claiming = [only_here[s][0] for s in in_box]
-                found.append(union(pointing + claiming))
+            pointing = {}
+            for segment, (_, box) in segments.items():
+                rest = [offers[s] for s in segments if s != segment and box in segments[s]]
+                pointing[segment] = wire(m, offers[segment] & ~union(rest))
+            for segment, (line, _) in segments.items():
+                rest = [pointing[s] for s in segments if s != segment and line in segments[s]]
+                found.append(union(rest))
         return found
 
 
