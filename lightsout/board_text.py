@@ -1,8 +1,13 @@
 """The text that boards are read from, and places in it."""
 
 import codecs
+import errno
+import os
 import re
+import sys
+from collections.abc import Callable
 from dataclasses import dataclass
+from pathlib import Path
 
 from lightsout.toolchain.errors import Refused
 
@@ -31,6 +36,23 @@ class Source:
         """The symbol at an offset, as it was written, in quotes."""
         word = re.match(r"(?i)true|false|off|on|yes|no|.", self.text[offset : offset + 5])
         return repr(word[0] if word else "")
+
+
+def content(argument: str, is_text: Callable[[str], bool]) -> tuple[str, bytes]:
+    """A name for messages, and the bytes: at most one more than the limit.
+
+    The argument is `-`, or names a file. Failing that, `is_text` says if it is the text itself.
+    """
+    if argument == "-":
+        return "<stdin>", sys.stdin.buffer.read(MOST_BYTES + 1) if sys.stdin else b""
+    try:
+        with Path(argument).open("rb") as file:
+            return argument, file.read(MOST_BYTES + 1)
+    except OSError as error:
+        missing = error.errno in (errno.ENOENT, errno.ENOTDIR, errno.ENAMETOOLONG)
+        if (missing or not argument.strip("./")) and is_text(argument):
+            return "<argument>", os.fsencode(argument)
+        raise Refused(f"{argument}: {'no such file' if missing else error.strerror}") from None
 
 
 def decoded(name: str, data: bytes) -> Source:

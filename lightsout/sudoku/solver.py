@@ -32,21 +32,18 @@ def solve_sudokus(puzzles: Iterable[str], max_cycles: int = MAX_CYCLES) -> list[
         raise ValueError(f"max_cycles must be a whole number from 1, not {max_cycles!r}")
     if isinstance(puzzles, str):
         raise ValueError("puzzles must be a list of strings, not one string")
-    return list(results([grids.checked(puzzle) for puzzle in puzzles], max_cycles))
+    return results([grids.checked(puzzle) for puzzle in puzzles], max_cycles)
 
 
 def results(
     puzzles: list[str], max_cycles: int, advance: Callable[[int], None] = lambda _: None
-) -> Iterator[SudokuResult]:
-    """The results in the puzzles' order, each as soon as all before it are known."""
-    held: dict[int, SudokuResult] = {}
-    given = 0
+) -> list[SudokuResult]:
+    """The results for strings of 81 digits, in their order. `advance` hears of each at once."""
+    found = {}
     for number, result in _as_they_finish(puzzles, max_cycles):
+        found[number] = result
         advance(1)
-        held[number] = result
-        while given in held:
-            yield held.pop(given)
-            given += 1
+    return [found[number] for number in range(len(puzzles))]
 
 
 def _as_they_finish(puzzles: list[str], max_cycles: int) -> Iterator[tuple[int, SudokuResult]]:

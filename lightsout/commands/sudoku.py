@@ -1,0 +1,83 @@
+"""Solve Sudoku on the simulated gates of its core, or write that core as Verilog."""
+
+import argparse
+import json
+import re
+from dataclasses import asdict
+
+from lightsout import board_text, files, terminal
+from lightsout.commands import options
+from lightsout.sudoku import drawing, reader, solver
+from lightsout.sudoku.pieces import CELL
+from lightsout.sudoku.solver import SudokuResult
+
+
+def add_arguments(parser: argparse.ArgumentParser) -> None:
+    actions = parser.add_subparsers(metavar="ACTION", required=True)
+
+    def action(name: str, summary: str) -> argparse.ArgumentParser:
+        return actions.add_parser(name, help=summary, description=summary, allow_abbrev=False)
+
+    solve = action("solve", "solve puzzles on the core's gates, and give the cycles")
+    solve.add_argument(
+        "file", metavar="FILE", help="a file of puzzles, - for standard input, or 81 characters"
+    )
+    solve.add_argument(
+        "--max-cycles",
+        type=options.whole_number(1, 10**12),
+        default=solver.MAX_CYCLES,
+        metavar="N",
+        help=f"give up on a puzzle after this many cycles (default: {solver.MAX_CYCLES})",
+    )
+    options.add_json(solve, "each puzzle")
+    solve.set_defaults(action=_solve)
+
+    export = action("export", "write the core as one self-contained Verilog file")
+    options.add_verilog_output(export)
+    export.add_argument(
+        "--box", type=int, choices=(2, 3), default=3, help="2 for 4×4, 3 for 9×9 (default: 3)"
+    )
+    export.set_defaults(action=_export)
+
+
+def run(arguments: argparse.Namespace) -> int:
+    code: int = arguments.action(arguments)
+    return code
+
+
+def _export(arguments: argparse.Namespace) -> int:
+    # Amaranth is slow to import, and `solve` does without it.
+    from lightsout.design.sudoku.core import Sudoku
+    from lightsout.proofs.engines import netlists
+    from lightsout.toolchain import process, yosys
+
+    process.warm(yosys.PROGRAM)
+    with terminal.progress("Writing the core"):
+        verilog = netlists.verilog(Sudoku(arguments.box))
+    files.write_or_print(arguments.output, verilog)
+    return 0
+
+
+def _solve(arguments: argparse.Namespace) -> int:
+    puzzles = reader.read(*board_text.content(arguments.file, _is_puzzle))
+    with terminal.progress("Solving", len(puzzles)) as advance:
+        results = solver.results(puzzles, arguments.max_cycles, advance)
+    if arguments.json:
+        for result in results:
+            print(json.dumps(_as_json(result)))
+    else:
+        drawing.show(results, arguments.max_cycles)
+    statuses = {result.status for result in results}
+    if statuses & {"unsolvable", "invalid"}:
+        return 1
+    return 3 if "undecided" in statuses else 0
+
+
+def _as_json(result: SudokuResult) -> dict[str, object]:
+    return asdict(result) | {"clashes": [clash._asdict() for clash in result.clashes]}
+
+
+def _is_puzzle(argument: str) -> bool:
+    """Whether an argument is more like a puzzle, typos and all, than like a file's name."""
+    cells = len(re.findall(CELL, argument))
+    return cells >= 20 and cells > 4 * len(re.findall("[a-wyzA-WYZ]", argument))

@@ -1,0 +1,64 @@
+"""Draws results as text. Marks tell clues, found digits and clashes apart without colour."""
+
+from collections import Counter
+
+from rich.console import Console
+from rich.text import Text
+
+from lightsout.sudoku.grids import Clash
+from lightsout.sudoku.solver import SudokuResult
+
+_STYLES = {r"\[\d\]": "bold cyan", r">\d<": "bold red"}
+_BORDER = "+---------+---------+---------+"
+
+
+def show(results: list[SudokuResult], max_cycles: int) -> None:
+    """Print each result, in colour on a terminal."""
+    console = Console(soft_wrap=True)
+    for number, result in enumerate(results, 1):
+        title = f"Puzzle {number}" if len(results) > 1 else "Puzzle"
+        text = f"{title}: {_verdict(result, max_cycles)}\n{picture(result)}\n"
+        if console.is_terminal:
+            styled = Text(text)
+            for pattern, style in _STYLES.items():
+                styled.highlight_regex(pattern, style)
+            console.print(styled)
+        else:
+            print(text)
+    print("Clues are in brackets.")
+    if len(results) > 1:
+        counts = Counter(result.status for result in results)
+        print(", ".join(f"{count:,} {status}" for status, count in counts.items()) + ".")
+
+
+def _verdict(result: SudokuResult, max_cycles: int) -> str:
+    match result.status:
+        case "solved":
+            return f"solved in {result.cycles:,} cycles"
+        case "unsolvable":
+            return f"unsolvable, as the core found in {result.cycles:,} cycles"
+        case "invalid":
+            return "invalid, as its clues clash"
+    return f"undecided at cycle {max_cycles:,}; raise --max-cycles"
+
+
+def picture(result: SudokuResult) -> str:
+    """The grid, and a sentence for each clash."""
+    clashing = {place for clash in result.clashes for place in clash.cells}
+
+    def cell(row: int, column: int) -> str:
+        clue = result.puzzle[9 * row + column]
+        if clue == "0":
+            return f" {result.grid[9 * row + column] if result.grid else '.'} "
+        return f">{clue}<" if (row + 1, column + 1) in clashing else f"[{clue}]"
+
+    drawn = [_BORDER]
+    for row in range(9):
+        boxes = ("".join(cell(row, left + n) for n in range(3)) for left in (0, 3, 6))
+        drawn += [f"|{'|'.join(boxes)}|", *[_BORDER] * (row % 3 == 2)]
+    return "\n".join([*drawn, *map(_sentence, result.clashes)])
+
+
+def _sentence(clash: Clash) -> str:
+    places = " and ".join(f"row {row}, column {column}" for row, column in clash.cells)
+    return f"{clash.unit.capitalize()} has more than one {clash.digit}: at {places}."

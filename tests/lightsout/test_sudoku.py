@@ -1,0 +1,137 @@
+"""`lightsout sudoku solve`, its Python API, and its cache."""
+
+import random
+import re
+
+import pytest
+import sudoku_oracle as oracle
+from sudoku_oracle import INKALA, SOLVED
+
+from helpers import assert_refused, json_lines, lightsout, public
+from lightsout import solve_sudoku, solve_sudokus
+from lightsout.sudoku import cache, driver, grids, reader
+from lightsout.toolchain import process
+from lightsout.toolchain.errors import ToolError
+from lightsout.toolchain.netlist import Builder
+from lightsout.toolchain.simulator import Simulator
+from lightsout.toolchain.stimulus import Stimulus
+
+UNSOLVABLE = INKALA[:8] + "1" + INKALA[9:]
+CLASHING = INKALA[:7] + "8" + INKALA[8:]
+
+
+@pytest.fixture
+def solve(tmp_path):
+    return lambda *arguments, **more: lightsout("sudoku", "solve", *arguments, cwd=tmp_path, **more)
+
+
+def is_solution(grid, puzzle):
+    return oracle.is_solution(list(map(int, grid)), list(map(int, puzzle.replace(".", "0"))))
+
+
+def test_every_public_puzzle(solve):
+    text = "".join(path.read_text() for path in sorted(public("sudoku").glob("*.txt")))
+    cases = [line.split() for line in text.splitlines() if not line.startswith("#")]
+    results = json_lines(solve("-", "--json", stdin=text))
+    for (puzzle, truth), result in zip(cases, results, strict=True):
+        if truth == "none":
+            assert (result["status"], result["grid"]) == ("unsolvable", None)
+        else:
+            assert result["status"] == "solved" and is_solution(result["grid"], puzzle)
+            assert truth in ("many", result["grid"])
+
+
+def test_each_status(solve):
+    done = solve("-", "--json", stdin="\n".join([INKALA, UNSOLVABLE, CLASHING, "." * 81, SOLVED]))
+    hard, none, clash, empty, full = json_lines(done)
+    assert (done.returncode, hard["status"], hard["grid"]) == (1, "solved", SOLVED)
+    assert (none["status"], none["grid"]) == ("unsolvable", None) and none["cycles"] > 0
+    assert (clash["status"], clash["grid"], clash["cycles"]) == ("invalid", None, None)
+    assert clash["clashes"] == [{"digit": 8, "unit": "row 1", "cells": [[1, 1], [1, 8]]}]
+    assert empty["status"] == "solved" and is_solution(empty["grid"], "0" * 81)
+    assert (full["status"], full["grid"]) == ("solved", SOLVED)
+
+
+def test_cycles_run_from_the_last_row_to_done():
+    rows = [
+        {"resetn": 1, "valid": 1, "board_row": int(row, 16)} for row in re.findall(".{9}", INKALA)
+    ]
+    cycles = solve_sudoku(INKALA).cycles
+    ports = cache.simulator().replay(Stimulus({}, [{}, *rows, *[{"resetn": 1}] * cycles]))
+    assert [cycle["done"] for cycle in ports[9:]] == [0] * cycles + [1]
+    assert solve_sudoku(INKALA, max_cycles=cycles).status == "solved"
+    assert solve_sudoku(INKALA, max_cycles=cycles - 1).status == "undecided"
+
+
+def test_a_definite_no_outranks_undecided(solve):
+    done = solve(INKALA, "--max-cycles", 5, "--json")
+    assert (done.returncode, json_lines(done)[0]["status"]) == (3, "undecided")
+    assert solve("-", "--max-cycles", 5, stdin=f"{INKALA}\n{CLASHING}").returncode == 1
+
+
+def test_the_drawing(solve):
+    done = solve(INKALA.replace("0", "."))
+    assert done.returncode == 0 and re.match(r"Puzzle: solved in [\d,]+ cycles", done.stdout)
+    assert "|[8] 1  2 | 7  5  3 | 6  4  9 |" in done.stdout
+    done = solve("-", stdin=f"{INKALA}\n{CLASHING}\n{UNSOLVABLE}")
+    assert "|>8< .  . | .  .  . | . >8< . |" in done.stdout
+    assert "row 1, column 1 and row 1, column 8" in done.stdout
+    assert reader.read("drawing", done.stdout.encode()) == [SOLVED, CLASHING, UNSOLVABLE]
+
+
+def test_clashes_are_red(solve):
+    terminal = {"FORCE_COLOR": "1", "NO_COLOR": "", "TERM": "xterm"}
+    assert solve(CLASHING, env=terminal).stdout.count("31m>8<") == 2
+
+
+def test_refusals(solve):
+    assert_refused(solve("missing.sdk"), "no such file")
+    assert_refused(solve(INKALA[:-1]), "has 80")
+    assert_refused(solve("-"), "no puzzle")
+    assert_refused(solve(INKALA, "--max-cycles", 0), "--max-cycles")
+    for puzzles, limit in [([INKALA[1:]], 9), ([None], 9), (INKALA, 9), ([INKALA], 0)]:
+        with pytest.raises(ValueError):
+            solve_sudokus(puzzles, limit)
+
+
+def test_a_cached_simulator_needs_no_amaranth(solve):
+    cache.simulator()
+    assert "amaranth" not in solve(INKALA, env={"PYTHONPROFILEIMPORTTIME": "1"}).stderr
+
+
+@pytest.mark.parametrize("grid", [grids.shuffled(SOLVED, random.Random(0)), INKALA, SOLVED[:72]])
+def test_a_wrong_grid_is_never_passed_on(monkeypatch, grid):
+    answer = driver.Answer(9, list(map(int, grid)))
+    monkeypatch.setattr(cache, "simulator", lambda: None)
+    monkeypatch.setattr(driver, "answers", lambda *_: [(0, answer)])
+    with pytest.raises(ToolError, match="wrong grid"):
+        solve_sudoku(INKALA)
+
+
+def test_shuffles_are_equivalent():
+    puzzles = [grids.shuffled(INKALA, random.Random(seed)) for seed in range(20)]
+    assert len(set(puzzles)) == 20
+    for seed, puzzle in enumerate(puzzles):
+        assert is_solution(grids.shuffled(SOLVED, random.Random(seed)), puzzle)
+        assert puzzle.count("0") == INKALA.count("0")
+
+
+def test_the_cache_is_reused_repaired_and_pruned(monkeypatch, tmp_path, capsys):
+    builder = Builder()
+    inverter = builder.finish({"y": [~builder.input("a", 1)[0]]})
+    monkeypatch.setattr(process, "cache_folder", lambda: tmp_path)
+    monkeypatch.setattr(cache, "_build", lambda: Simulator(inverter))
+
+    def builds():
+        assert cache.simulator().replay(Stimulus({}, [{"a": 0}])) == [{"a": 0, "y": 1}]
+        return "Compiling" in capsys.readouterr().err
+
+    assert builds() and not builds()
+    [path] = tmp_path.glob("*.simulator")
+    for damaged in (b"", path.read_bytes()[:-1], path.read_bytes()[:-9] + b"123456789"):
+        path.write_bytes(damaged)
+        assert builds() and not builds()
+    for version in range(6):
+        monkeypatch.setattr(cache, "_fingerprint", lambda version=version: version)
+        assert builds()
+    assert len(list(tmp_path.glob("*.simulator"))) == 4
