@@ -3,9 +3,10 @@
 import argparse
 import json
 import re
+import sys
 from dataclasses import asdict
 
-from lightsout import board_text, files, terminal
+from lightsout import board_text, files
 from lightsout.commands import options
 from lightsout.sudoku import drawing, reader, solver
 from lightsout.sudoku.pieces import CELL
@@ -46,7 +47,8 @@ def run(arguments: argparse.Namespace) -> int:
 
 
 def _export(arguments: argparse.Namespace) -> int:
-    # Amaranth is slow to import, and `solve` does without it.
+    # These are slow to import, and `solve` does without them.
+    from lightsout import terminal
     from lightsout.design.sudoku.core import Sudoku
     from lightsout.proofs.engines import netlists
     from lightsout.toolchain import process, yosys
@@ -60,8 +62,13 @@ def _export(arguments: argparse.Namespace) -> int:
 
 def _solve(arguments: argparse.Namespace) -> int:
     puzzles = reader.read(*board_text.content(arguments.file, _is_puzzle))
-    with terminal.progress("Solving", len(puzzles)) as advance:
-        results = solver.results(puzzles, arguments.max_cycles, advance)
+    if sys.stderr.isatty():
+        from lightsout import terminal  # slow to import
+
+        with terminal.progress("Solving", len(puzzles)) as advance:
+            results = solver.results(puzzles, arguments.max_cycles, advance)
+    else:
+        results = solver.results(puzzles, arguments.max_cycles)
     if arguments.json:
         for result in results:
             print(json.dumps(_as_json(result)))

@@ -1,9 +1,8 @@
 """Draws results as text. Marks tell clues, found digits and clashes apart without colour."""
 
+import os
+import sys
 from collections import Counter
-
-from rich.console import Console
-from rich.text import Text
 
 from lightsout.sudoku.grids import Clash
 from lightsout.sudoku.solver import SudokuResult
@@ -14,21 +13,24 @@ _BORDER = "+---------+---------+---------+"
 
 def show(results: list[SudokuResult], max_cycles: int) -> None:
     """Print each result, in colour on a terminal."""
-    console = Console(soft_wrap=True)
+    say = _print_in_colour if sys.stdout.isatty() or os.environ.get("FORCE_COLOR") else print
     for number, result in enumerate(results, 1):
         title = f"Puzzle {number}" if len(results) > 1 else "Puzzle"
-        text = f"{title}: {_verdict(result, max_cycles)}\n{picture(result)}\n"
-        if console.is_terminal:
-            styled = Text(text)
-            for pattern, style in _STYLES.items():
-                styled.highlight_regex(pattern, style)
-            console.print(styled)
-        else:
-            print(text)
+        say(f"{title}: {_verdict(result, max_cycles)}\n{picture(result)}\n")
     print("Clues are in brackets.")
     if len(results) > 1:
         counts = Counter(result.status for result in results)
         print(", ".join(f"{count:,} {status}" for status, count in counts.items()) + ".")
+
+
+def _print_in_colour(text: str) -> None:
+    from rich.console import Console  # slow to import
+    from rich.text import Text
+
+    styled = Text(text)
+    for pattern, style in _STYLES.items():
+        styled.highlight_regex(pattern, style)
+    Console(soft_wrap=True).print(styled)
 
 
 def _verdict(result: SudokuResult, max_cycles: int) -> str:

@@ -55,7 +55,7 @@ def classified(source: Source) -> Iterator[Line]:
             yield Line(Kind.GAP, offset)
         elif found := list(_puzzles(source, offset, text)):
             yield from found
-        elif re.fullmatch(r"\s*\d{1,6}[.):]?\s*", text):
+        elif re.fullmatch(r"\s*\d{1,6}[.):]?\s*", text) and len(_fields(text)) < 9:
             yield Line(Kind.NUMBER, offset, re.sub(r"\D", "", text))
         elif _is_title(text):
             header = _header(text) or header
@@ -79,6 +79,8 @@ def _is_title(text: str) -> bool:
     if len(re.findall(r"\b[A-Za-z]+[_ ]?\d\b", text)) >= 9:  # column names
         return True
     if _NINE_CELLS.search(_DATE.sub("date", text)) and re.search("[1-9]", text):
+        return False
+    if len(fields := _fields(text)) >= 9 and sum(field.isdigit() for field in fields) > 1:
         return False
     if not letters:
         return cells == 0 and bool(re.search(r"[\[\]{}()`]", text))
@@ -104,8 +106,8 @@ def _record(source: Source, offset: int, text: str, header: _Header) -> list[Lin
         return []
     _refuse_rounded(source, offset, text)
     count = max(len(re.findall(CELL, field)) for field in fields)
-    if count < 9 and not _LONG_WORD.search(text) and _is_title(text):
-        return []  # such as a total
+    if count < 9 and re.match(r"(?i)\W*(total|sum|mean|average)\b", text):
+        return []
     raise source.refusal(offset, f"a puzzle has 81 cells, and this line has {count}")
 
 
