@@ -19,14 +19,16 @@ class HandshakeMonitor(Elaboratable):
 
     It is ordinary hardware, without assertions, so SymbiYosys, the simulator and the checker can
     all run this one statement of the rules. The domain's reset is the solver's `resetn`.
+    Without a `deadline`, that rule is left out.
     """
 
-    def __init__(self, solver: Any, rows: int, deadline: int) -> None:
+    def __init__(self, solver: Any, rows: int, deadline: int | None = None) -> None:
         self.solver, self.rows, self.deadline = solver, rows, deadline
-        self.broken = {name: Signal(name=f"broken_{name}") for name in HANDSHAKE_RULES}
+        rules = [name for name in HANDSHAKE_RULES if deadline or name != "deadline"]
+        self.broken = {name: Signal(name=f"broken_{name}") for name in rules}
         self.phase = Signal(Phase)
         self.row = Signal(range(rows))  # the row that is next to come in or go out
-        self.waited = Signal(range(deadline))  # cycles in WAIT before this one
+        self.waited = Signal(range(deadline or 1))  # cycles in WAIT before this one
         self.stalled = Signal(range(LONGEST_STALL + 1))  # cycles since `ready` was last high
         self.was_reset = Signal(init=1)
 
@@ -49,8 +51,9 @@ class HandshakeMonitor(Elaboratable):
             m.d.comb += rule("done", ~solver.done)
 
         # The first cycle of the wait is cycle 1.
-        with m.If((self.phase == Phase.WAIT) & (self.waited == self.deadline - 1)):
-            m.d.comb += rule("deadline", solver.done)
+        if self.deadline:
+            with m.If((self.phase == Phase.WAIT) & (self.waited == self.deadline - 1)):
+                m.d.comb += rule("deadline", solver.done)
 
         # The key's rows follow `done` at once, without a gap, and nothing else is marked as one.
         m.d.comb += rule("key_valid", solver.key_valid == (self.phase == Phase.SEND))

@@ -1,6 +1,8 @@
 """Every job that `lightsout prove` knows, in the order in which the dashboard shows them."""
 
 from lightsout.proofs.lights import answer, family, handshake, ports_only, shipped
+from lightsout.proofs.sudoku import handshake as sudoku_handshake
+from lightsout.proofs.sudoku import premises, search
 
 JOBS = [
     handshake.JOBS[0],
@@ -9,4 +11,7 @@ JOBS = [
     handshake.JOBS[1],
     *shipped.JOBS,
     *family.JOBS,
+    *sudoku_handshake.JOBS,
+    *premises.JOBS,
+    *search.JOBS,
 ]

@@ -1,11 +1,13 @@
 """Asks the z3 program whether a wire of a combinational circuit can be 1."""
 
 import re
+from collections.abc import Sequence
+from dataclasses import replace
 from pathlib import Path
 
 from lightsout.toolchain import process
 from lightsout.toolchain.errors import OutOfTime, ToolError
-from lightsout.toolchain.netlist import Op, Wire
+from lightsout.toolchain.netlist import Gate, Op, Wire
 
 _OPERATORS = {Op.NOT: "not", Op.AND: "and", Op.OR: "or", Op.XOR: "xor", Op.MUX: "ite"}
 
@@ -15,19 +17,7 @@ def satisfy(goal: Wire, query: Path, seconds: float) -> set[int] | None:
 
     The question is left in the file `query`, for `z3 FILE` to answer again.
     """
-    netlist = goal.builder.netlist
-    declarations, bindings = ["(set-logic QF_FD)"], ["(assert (let ((n0 false) (n1 true))"]
-    for net in sorted(netlist.cone([goal.net]) - {0, 1}):
-        op, operands = netlist.gates[net]
-        if op:
-            # Not `define-fun`, which z3 would expand and print as part of the model.
-            term = " ".join([_OPERATORS[op], *(f"n{operand}" for operand in operands)])
-            bindings.append(f"(let ((n{net} ({term})))")
-        else:
-            declarations.append(f"(declare-const n{net} Bool)")
-    end = f"n{goal.net}{')' * (len(bindings) + 1)}\n(check-sat)\n"
-    query.write_text("\n".join([*declarations, *bindings, end]))
-
+    query.write_text(f"{_assertion([goal], f'n{goal.net}')}(check-sat)\n")
     code, output = process.run([process.find("z3"), "-model", query.name], query.parent, seconds)
     answer = output.partition("\n")[0].strip()
     if code == 0 and output.strip() == "unsat":
@@ -37,6 +27,51 @@ def satisfy(goal: Wire, query: Path, seconds: float) -> set[int] | None:
     if answer == "unknown":
         raise OutOfTime("z3 gave up")
     raise ToolError(f"z3 gave no answer (exit code {code}): {answer or 'no output'}", output)
+
+
+def satisfiable(
+    given: Wire, goals: Sequence[Wire], query: Path, seconds: float, free: Sequence[Wire] = ()
+) -> list[bool]:
+    """For each goal, whether it can be 1 together with `given`. One z3 answers, and learns, all.
+
+    The wires in `free` are cut from their gates. That can turn a no into a yes, never the reverse.
+    """
+    flags = [f"goal{number}" for number in range(len(goals))]
+    links = " ".join(f"(=> {flag} n{goal.net})" for flag, goal in zip(flags, goals, strict=True))
+    assertion = _assertion([given, *goals], f"(and n{given.net} {links})", free, flags)
+    query.write_text(assertion + "".join(f"(check-sat-assuming ({flag}))\n" for flag in flags))
+
+    code, output = process.run([process.find("z3"), query.name], query.parent, seconds)
+    answers = output.split()
+    if "unknown" in answers:
+        raise OutOfTime("z3 gave up")
+    if code != 0 or len(answers) != len(goals) or not set(answers) <= {"sat", "unsat"}:
+        raise ToolError(f"z3 did not answer every question (exit code {code})", output)
+    return [answer == "sat" for answer in answers]
+
+
+def _assertion(
+    roots: Sequence[Wire], formula: str, free: Sequence[Wire] = (), flags: Sequence[str] = ()
+) -> str:
+    """SMT-LIB that asserts a formula over some flags and the nets of `roots`."""
+    netlist = roots[0].builder.netlist
+    gates = list(netlist.gates)
+    for wire in free:
+        op, operands = netlist.gates[wire.net]
+        # Cut before an inverter: the builder takes a wire's inverse from there.
+        gates[operands[0] if op is Op.NOT else wire.net] = Gate(Op.LEAF)
+    symbols, bindings = list(flags), ["(assert (let ((n0 false) (n1 true))"]
+    for net in sorted(replace(netlist, gates=gates).cone(root.net for root in roots) - {0, 1}):
+        op, operands = gates[net]
+        if op:
+            # Not `define-fun`, which z3 would expand and print as part of the model.
+            term = " ".join([_OPERATORS[op], *(f"n{operand}" for operand in operands)])
+            bindings.append(f"(let ((n{net} ({term})))")
+        else:
+            symbols.append(f"n{net}")
+    declarations = [f"(declare-const {symbol} Bool)" for symbol in symbols]
+    end = f"{formula}{')' * (len(bindings) + 1)}\n"
+    return "\n".join(["(set-logic QF_FD)", *declarations, *bindings, end])
 
 
 def check_z3(folder: Path) -> None:

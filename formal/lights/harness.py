@@ -1,42 +1,13 @@
-"""The circuit that SymbiYosys is given: our core, the monitor, and the named properties."""
+"""The circuit that SymbiYosys is given for a Lights Out core."""
 
-from amaranth.asserts import Initial
-from amaranth.hdl import Assert, Assume, Cover, Module, ResetSignal
-from amaranth.lib import wiring
-from amaranth.lib.wiring import In
+import functools
 
 from lightsout.design.lights.core import LightsOut
-from lightsout.formal.covers import covers
 from lightsout.formal.handshake import HandshakeMonitor
+from lightsout.formal.harness import Harness
 from lightsout.formal.lights.invariants import invariants
 
 
-class Harness(wiring.Component):
-    """Its inputs are the core's, so the solver may choose them anew in every cycle."""
-
-    def __init__(self, core: LightsOut) -> None:
-        self.core = core
-        super().__init__({"valid": In(1), "board_row": In(len(core.board_row))})
-
-    def elaborate(self, platform: object) -> Module:
-        m = Module()
-        m.submodules.core = core = self.core
-        m.submodules.monitor = monitor = HandshakeMonitor(core, core.rows, core.rows * core.cols)
-        m.d.comb += [core.valid.eq(self.valid), core.board_row.eq(self.board_row)]
-
-        def named(name: str) -> Module:
-            # Amaranth's properties have no names, but the modules around them do.
-            m.submodules[name] = module = Module()
-            return module
-
-        # The contract's one assumption: the first cycle is a reset.
-        with m.If(Initial()):
-            m.d.comb += Assume(ResetSignal())
-
-        for name, broken in monitor.broken.items():
-            named(f"rule_{name}").d.comb += Assert(~broken)
-        for name, holds in invariants(core, monitor).items():
-            named(f"invariant_{name}").d.comb += Assert(ResetSignal() | holds)
-        for name, happens in covers(m, monitor).items():
-            named(f"cover_{name}").d.comb += Cover(~ResetSignal() & happens)
-        return m
+def harness(core: LightsOut) -> Harness:
+    monitor = HandshakeMonitor(core, core.rows, deadline=core.rows * core.cols)
+    return Harness(monitor, functools.partial(invariants, core))

@@ -2,6 +2,7 @@
 
 import functools
 import time
+from abc import ABC, abstractmethod
 from collections.abc import Iterator, Sequence
 from dataclasses import replace
 from importlib import resources
@@ -9,25 +10,35 @@ from pathlib import Path
 
 from lightsout.design.lights.core import LightsOut
 from lightsout.design.pins import to_rtlil
-from lightsout.formal.lights.harness import Harness
+from lightsout.formal.harness import Harness
+from lightsout.formal.lights.harness import harness
 from lightsout.formal.lights.puzzle import Puzzle
 from lightsout.proofs.engines import netlists
 from lightsout.proofs.engines.results import Property, Result, Status
 from lightsout.proofs.engines.watched import Watched
 from lightsout.toolchain import symbiyosys
 from lightsout.toolchain.errors import OutOfTime
+from lightsout.toolchain.netlist import Netlist
 from lightsout.toolchain.stimulus import Stimulus
 from lightsout.toolchain.waveform import write_vcd
 
 
-class Bench:
-    """A folder with `handshake.sby` and the harness around a core."""
+class AnyBench(ABC):
+    """A folder with a configuration from `sby/`, and the harness around a core."""
 
-    def __init__(self, core: LightsOut, folder: Path, seconds: float) -> None:
-        self.core, self.folder, self.seconds = core, folder, seconds
-        self.config = folder / "handshake.sby"
-        self.config.write_bytes((resources.files("lightsout.sby") / self.config.name).read_bytes())
-        (folder / "harness.il").write_text(to_rtlil(Harness(core), "harness"), "utf-8")
+    def __init__(self, config: str, circuit: Harness, folder: Path, seconds: float) -> None:
+        self.config, self.folder, self.seconds = folder / config, folder, seconds
+        self.config.write_bytes((resources.files("lightsout.sby") / config).read_bytes())
+        (folder / "harness.il").write_text(to_rtlil(circuit, "harness"), "utf-8")
+
+    @property
+    @abstractmethod
+    def netlist(self) -> Netlist:
+        """The core's gates."""
+
+    @abstractmethod
+    def replay(self, result: Result, stimulus: Stimulus) -> tuple[Result, bool]:
+        """Run the gates, and write the result's waveform. Also says whether a rule was broken."""
 
     def prove(self, rules: Sequence[Property], invariants: Sequence[Property]) -> Iterator[Result]:
         """Induction proves all the properties together, or none of them."""
@@ -39,7 +50,7 @@ class Bench:
             elif closed and outcome.verdicts[label] == "pass":
                 yield replace(result, status=Status.PROVEN)
             elif label in outcome.traces and label.startswith("invariant"):
-                yield self._with_trace(result, Status.FAILED, outcome.traces[label])
+                yield self._with_trace(result, Status.FAILED, outcome.traces[label])[0]
             elif closed or label.startswith("invariant"):
                 yield replace(result, detail="the induction does not close")
         if not closed:
@@ -50,7 +61,7 @@ class Bench:
         outcome, results = self._run("cover", covers, self.seconds)
         for label, result in results.items():
             if label in outcome.traces and outcome.verdicts[label] == "pass":
-                yield self._with_trace(result, Status.COVERED, outcome.traces[label])
+                yield self._with_trace(result, Status.COVERED, outcome.traces[label])[0]
             elif result.status is Status.ERROR:
                 yield result
             else:
@@ -72,8 +83,7 @@ class Bench:
                 detail = f"holds for {self._depth('hunt')} cycles; the induction does not close"
                 yield replace(result, status=Status.BOUNDED, detail=detail)
             elif label in outcome.traces:
-                failed = self._with_trace(result, Status.FAILED, outcome.traces[label])
-                replays = failed.trace and failed.trace.rule
+                failed, replays = self._with_trace(result, Status.FAILED, outcome.traces[label])
                 yield failed if replays else _error(result, "its counterexample does not replay")
             else:
                 yield replace(result, detail="the search stopped at another rule's failure")
@@ -95,30 +105,45 @@ class Bench:
             results[_label(prop)] = result
         return outcome, results
 
-    def _with_trace(self, result: Result, status: Status, witness: Stimulus) -> Result:
+    def _with_trace(self, result: Result, status: Status, witness: Stimulus) -> tuple[Result, bool]:
         # A register can have several names, and the witness may use another than the netlist.
-        core = self._watched.solver
+        core = self.netlist
         values = {
             tuple(core.wires.get(name.removeprefix("core."), ())): value
             for name, value in witness.power_up.items()
             if name.startswith("core.")
         }
         power_up = {name: values.get(tuple(nets), 0) for name, nets in core.registers.items()}
-        trace = self._watched.replay(Stimulus(power_up, witness.cycles))
-        waveform = f"{result.name}.vcd"
-        write_vcd(self.folder / waveform, self._watched.solver, trace.stimulus)
-        return replace(result, status=status, trace=trace, waveform=waveform)
-
-    @functools.cached_property
-    def _watched(self) -> Watched:
-        return Watched(netlists.elaborated(self.core), Puzzle(self.core.rows, self.core.cols))
+        result = replace(result, status=status, waveform=f"{result.name}.vcd")
+        return self.replay(result, Stimulus(power_up, witness.cycles))
 
     def _depth(self, task: str) -> str:
         return self.config.read_text().partition(f"{task}: depth ")[2].split()[0]
 
 
+class Bench(AnyBench):
+    """The bench for a Lights Out core."""
+
+    def __init__(self, core: LightsOut, folder: Path, seconds: float) -> None:
+        super().__init__("handshake.sby", harness(core), folder, seconds)
+        self.core = core
+
+    @property
+    def netlist(self) -> Netlist:
+        return self._watched.solver
+
+    def replay(self, result: Result, stimulus: Stimulus) -> tuple[Result, bool]:
+        trace = self._watched.replay(stimulus)
+        write_vcd(self.folder / result.waveform, self.netlist, trace.stimulus)
+        return replace(result, trace=trace), trace.rule is not None
+
+    @functools.cached_property
+    def _watched(self) -> Watched:
+        return Watched(netlists.elaborated(self.core), Puzzle(self.core.rows, self.core.cols))
+
+
 def _label(prop: Property) -> str:
-    """The name that `formal/lights/harness.py` gives a property."""
+    """The name that `formal/harness.py` gives a property."""
     *_, kind, name = prop.name.split(".")
     return f"{'rule' if kind == 'handshake' else kind}_{name}"
 

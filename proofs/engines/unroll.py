@@ -1,8 +1,6 @@
 """Runs a netlist on symbols in place of bits, so that one run stands for all runs of its length."""
 
-import functools
-import operator
-from collections.abc import Iterable, Mapping, Sequence
+from collections.abc import Mapping, Sequence
 from dataclasses import dataclass
 
 from lightsout.formal.lights.puzzle import Puzzle
@@ -114,18 +112,3 @@ class Run(Unrolling):
         """Send a board, and listen to the answer."""
         self.send(board)
         return self.listen()
-
-
-def every(bits: Iterable[Wire]) -> Wire:
-    """All of the bits are 1."""
-    return functools.reduce(operator.and_, bits)
-
-
-def some(bits: Iterable[Wire]) -> Wire:
-    """At least one of the bits is 1."""
-    return functools.reduce(operator.or_, bits)
-
-
-def equal(left: Sequence[Wire], right: Sequence[Wire]) -> Wire:
-    """The two lists agree in every bit."""
-    return every(~(a ^ b) for a, b in zip(left, right, strict=True))

@@ -4,7 +4,8 @@ import tempfile
 from collections.abc import Mapping, Sequence
 from pathlib import Path
 
-from lightsout.proofs.engines.unroll import Unrolling, some
+from lightsout.formal.logic import some
+from lightsout.proofs.engines.unroll import Unrolling
 from lightsout.proofs.engines.watched import MONITOR, Watched
 from lightsout.toolchain import smt
 from lightsout.toolchain.netlist import Wire

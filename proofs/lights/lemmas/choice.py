@@ -6,7 +6,7 @@ import time
 from collections.abc import Mapping, Sequence
 from pathlib import Path
 
-from lightsout.proofs.engines.unroll import equal, every, some
+from lightsout.formal.logic import equal, every, some
 from lightsout.proofs.lights.lemmas.digits import Unproven
 from lightsout.toolchain import smt
 from lightsout.toolchain.netlist import Builder, Netlist, Op, Wire

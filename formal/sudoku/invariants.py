@@ -1,0 +1,171 @@
+"""What is true inside the Sudoku core in every cycle after a reset. It is proven, never assumed."""
+
+from amaranth.hdl import Value
+
+from lightsout.design.sudoku.core import Phase as CorePhase
+from lightsout.design.sudoku.core import Sudoku
+from lightsout.design.sudoku.geometry import Geometry
+from lightsout.formal.handshake import HandshakeMonitor, Phase
+from lightsout.formal.logic import (
+    Implication,
+    Word,
+    constant,
+    either,
+    equal,
+    every,
+    exactly_one,
+    has_value,
+    less,
+    lowest,
+    plus,
+    same,
+    some,
+    within,
+)
+from lightsout.formal.sudoku.moment import Guess, Moment
+from lightsout.formal.sudoku.rules import Grid
+from lightsout.toolchain.netlist import Bit
+
+Parts = dict[str, Implication]
+
+INVARIANTS = {
+    "same_phase": "The core is in the phase that the monitor expects.",
+    "same_row": "The core and the monitor have counted the same rows.",
+    "prompt": "The core never stalls.",
+}
+"""All that SymbiYosys needs for the handshake. The functions after `invariants` are for z3."""
+
+
+def invariants(core: Sudoku, monitor: HandshakeMonitor) -> dict[str, Value]:
+    """The condition for each name in `INVARIANTS`."""
+    waiting = (core._phase == CorePhase.SEARCH) | (core._phase == CorePhase.DONE)
+    return {
+        "same_phase": (waiting == (monitor.phase == Phase.WAIT))
+        & (core.ready == (monitor.phase == Phase.RECEIVE))
+        & (core.key_valid == (monitor.phase == Phase.SEND)),
+        "same_row": (core._count == monitor.row) & (monitor.row < monitor.rows),
+        "prompt": monitor.stalled == 0,
+    }
+
+
+def in_step(now: Moment) -> Parts:
+    """The core is in the phase and at the row that the recorder expects."""
+    phase, row = now.wires["recorder.phase"], now.wires["recorder.row"]
+    waiting = now.searching | now["done"]
+    expected = [has_value(phase, each.value) for each in Phase]
+    in_range = ~less(constant(now.rules.size - 1, row), row)
+    return {
+        "phase": Implication(now.always, same([now["ready"], waiting, now["key_valid"]], expected)),
+        "row": Implication(now.always, [equal(now.wires["count"], row), in_range]),
+        "between rows": Implication(waiting, [~some(row)]),
+    }
+
+
+def guess_is_open(now: Moment) -> Parts:
+    """A guess is made in exactly one cell, which is empty."""
+    row, column = now.wires["guesser.row"], now.wires["guesser.column"]
+    empty = within(now.wires["picked"], [~bit for bit in now.filled])
+    return {"cell": Implication(now["guessing"], [exactly_one(row), exactly_one(column), *empty])}
+
+
+def stack_is_a_chain(now: Moment) -> Parts:
+    """An entry has the filled cells of those below it, and more. So entry i has at least i."""
+    entry, later, is_entry = now.entry(now.i), now.entry(now.j), now.has_entry(now.i)
+    one_cell = [exactly_one(entry.row), exactly_one(entry.column)]
+    next_to_pop = is_entry & now["counts"] & equal(plus(now.i, now.always), now.depth)
+    return {
+        "depth": Implication(now.searching, [~less(now.capacity, now.depth)]),
+        "read ahead": Implication(next_to_pop, same(now.wires["stack.read__data"], entry.bits)),
+        "cell": Implication(is_entry, one_cell + within(entry.cell, entry.filled)),
+        "still filled": Implication(is_entry, within(entry.filled, now.filled)),
+        "chain": Implication(
+            is_entry & now.has_entry(now.j) & less(now.i, now.j), within(entry.filled, later.before)
+        ),
+        "size": Implication(is_entry, [~less(now.size(entry.filled), now.i)]),
+    }
+
+
+def clues_stay(now: Moment) -> Parts:
+    """The clues stand in the grid as they were taken, and no entry of the stack can undo one."""
+    is_clue = [some(clue) for clue in now.clues]
+    loaded = [
+        equal([*digits, filled], [*clue, some(clue)])
+        for digits, filled, clue in zip(now.digits, now.filled, now.clues, strict=True)
+    ]
+    return {
+        "loading": Implication(now["ready"], within([*map(now.passed, _cells(now))], loaded)),
+        "in the grid": Implication(now.searching | now.reporting, within(is_clue, loaded)),
+        "in the stack": Implication(now.has_entry(now.i), within(is_clue, now.entry(now.i).before)),
+    }
+
+
+def grid_is_checked(now: Moment) -> Parts:
+    """A full grid without a conflict is valid, and it is that grid which goes out."""
+    valid, shown = now.rules.valid(now.digits), list(map(equal, now.key, now.digits))
+    return {
+        "solved": Implication(now["settled"] & now["full"], [*now.filled, *valid]),
+        "reported": Implication(now.reporting, valid),
+        "sent": Implication(now["key_valid"], within([*map(now.passed, _cells(now))], shown)),
+    }
+
+
+def solution_is_ahead(now: Moment) -> Parts:
+    """Any solution agrees with the grid, or lies under an untried digit of a stacked guess."""
+    sought, entry = now.searching & now.solvable, now.entry(now.i)
+    agrees = list(map(equal, now.digits, now.solution))
+    untried = [every(within(digit, entry.untried)) for digit in now.solution]
+    return {
+        "level": Implication(sought, [~less(now.depth, now.level)]),
+        "on course": Implication(sought & ~some(now.level), [*on_course(now), ~now["conflict"]]),
+        "put aside": Implication(
+            sought & some(now.level) & equal(now.level, now.i),
+            within(entry.before, agrees) + within(entry.cell, untried),
+        ),
+        "given up": Implication(now["done"] & ~now["solvable"], [~now.solvable]),
+    }
+
+
+def on_course(now: Moment) -> list[Bit]:
+    """The filled cells hold the solution's digits, the others none, and none of it is banned."""
+    cells = zip(now.digits, now.solution, now.filled, strict=True)
+    agrees = [equal(held, [filled & bit for bit in digit]) for held, digit, filled in cells]
+    return agrees + spares_solution(now, now.words("propagator.banned__{}"))
+
+
+def spares_solution(now: Moment, bans: Grid) -> list[Bit]:
+    """No digit is banned from a segment in which the solution has it."""
+    shape = Geometry(now.rules.box)
+    segments = shape.segments(shape.rows) | shape.segments(shape.columns)
+    return [
+        ~(banned & some(now.solution[cell][digit] for cell in segment))
+        for segment, ban in zip(segments, bans, strict=True)
+        for digit, banned in enumerate(ban)
+    ]
+
+
+def next_level(now: Moment) -> Word:
+    """A guess that misses the solution puts it aside, and the retry that hits it takes it up."""
+    guess, none = Guess(now.wires["stack.entry"], now.rules), constant(0, now.level)
+    tried = lowest(guess.options)
+    hits = every(within(guess.cell, [equal(digit, tried) for digit in now.solution]))
+    put_aside = now["guessing"] & ~some(now.level) & ~hits
+    taken_up = now["conflict"] & equal(now.level, now.depth) & hits
+    level = either(put_aside, plus(now.depth, now.always), now.level)
+    return either(taken_up | ~now.searching, none, level)
+
+
+def work_left(now: Moment) -> Word:
+    """Place `i` of a number that falls in each cycle of a search. Place 1 is the most significant.
+
+    An entry's place has the cells that were empty before it, above its options. Each place after
+    the newest entry has the cells that are empty now, above the wait for the next guess.
+    """
+    entry = now.entry(now.i)
+    wait = [some(now.wires["progress"]) | ~now["hinted"], ~now["counts"]]
+    stacked = [*entry.options, ~now.always, *(~bit for bit in entry.before)]
+    current = [*wait, *constant(0, entry.options)[2:], now.always, *(~bit for bit in now.filled)]
+    return either(now.has_entry(now.i), stacked, current)
+
+
+def _cells(now: Moment) -> range:
+    return range(now.rules.cells)

@@ -1,0 +1,49 @@
+"""The Sudoku core never gives a wrong grid, never misses a solution, and always ends its search.
+
+This is the plan of the proof: each fact, and the earlier facts that its proof may use. The same
+plan serves the 4×4 core and the 9×9 one.
+"""
+
+from lightsout.formal.sudoku import invariants
+from lightsout.proofs.engines.alone import run_alone
+from lightsout.proofs.sudoku import lemmas, prover, theorems
+from lightsout.proofs.sudoku.facts import BLOCKS, Fact, Identity, Invariant, Lemma
+from lightsout.proofs.sudoku.step import Step
+
+# The parts, each alone.
+ram = Lemma(lemmas.ram_remembers, selects=Step.addresses)
+counting = Identity(lemmas.counting, lemmas.counted_sets)
+quiet = Lemma(lemmas.only_empty_cells_change, opens=[Step.candidates, Step.findings])
+seen = Lemma(lemmas.conflicts_are_seen, [quiet], opens=[Step.findings])
+candidate = Lemma(lemmas.solution_is_a_candidate, opens=[Step.candidates])
+sound = Lemma(lemmas.round_is_sound, [quiet, candidate], opens=[Step.findings])
+
+# The induction.
+in_step = Invariant(invariants.in_step)
+guess = Invariant(invariants.guess_is_open, [quiet])
+chain = Invariant(invariants.stack_is_a_chain, [ram, quiet, guess, counting])
+no_overflow = Lemma(theorems.stack_never_overflows, [guess, chain, counting])
+MOVES: list[Fact] = [ram, quiet, in_step, guess, chain, no_overflow]
+clues = Invariant(invariants.clues_stay, MOVES)
+checked = Invariant(invariants.grid_is_checked, [quiet, seen, in_step])
+ahead = Invariant(invariants.solution_is_ahead, [*MOVES, clues, candidate, sound])
+
+# The other theorems.
+valid = Lemma(theorems.grid_is_valid, [in_step, checked])
+kept = Lemma(theorems.grid_keeps_clues, [in_step, checked, clues])
+complete = Lemma(theorems.no_solution_is_missed, [ahead])
+ends = Lemma(theorems.search_ends, MOVES)
+deadline = Lemma(theorems.deadline, [in_step, clues], opens=BLOCKS)
+
+FACTS: list[Fact] = [
+    *(ram, counting, quiet, seen, candidate, sound),
+    *(in_step, guess, chain, no_overflow, clues, checked, ahead),
+    *(valid, kept, complete, ends),
+]
+JOBS = [
+    prover.job(2, "search", FACTS, seconds=300, slow=False),
+    prover.job(3, "search", FACTS, seconds=1800, slow=True),
+]
+
+if __name__ == "__main__":
+    run_alone(__file__)

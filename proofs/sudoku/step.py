@@ -1,0 +1,81 @@
+"""One clock cycle of the Sudoku core's netlist, from any state and with any inputs."""
+
+from collections.abc import Mapping
+from dataclasses import replace
+
+from lightsout.design.pins import to_rtlil
+from lightsout.formal.logic import Word
+from lightsout.formal.sudoku.invariants import next_level
+from lightsout.formal.sudoku.moment import Moment
+from lightsout.formal.sudoku.recorder import Recorder
+from lightsout.formal.sudoku.rules import Rules
+from lightsout.proofs.engines.unroll import Unrolling
+from lightsout.toolchain import yosys
+from lightsout.toolchain.netlist import Builder, Netlist, Wire, flat
+
+
+class Step(Unrolling):
+    """The core with the recorder at its ports, `now` and in the `next` cycle."""
+
+    def __init__(self, core: Netlist, rules: Rules) -> None:
+        super().__init__(recorded(core, rules), power_up={})
+        solution = [self.any_bits(rules.size) for _ in range(rules.cells)]
+        i, j, level = (self.any_bits((rules.cells + 1).bit_length()) for _ in range(3))
+        self.next = Moment(rules, self.cycle(), solution, i, j, level)
+        self.advance()
+
+    def advance(self) -> None:
+        """Let `next` become `now`."""
+        self.now = self.next
+        self.next = replace(self.now, wires=self.cycle(), level=next_level(self.now))
+        self._further: list[Mapping[str, Word]] = []
+
+    def cycle(self) -> Mapping[str, Word]:
+        """The wires in one more cycle."""
+        inputs = {name: self.any_bits(len(word)) for name, word in self.netlist.inputs.items()}
+        return self.step(inputs) | inputs
+
+    def further(self, cycles: int) -> list[Mapping[str, Word]]:
+        """The wires in the cycles after `next`."""
+        self._further += [self.cycle() for _ in range(cycles - len(self._further))]
+        return self._further[:cycles]
+
+    def ram(self) -> list[Wire]:
+        """All that the proofs read from the stack's RAM."""
+        now, moments = self.now, (self.now, self.next)
+        words = [moment.stored(index) for moment in moments for index in (now.i, now.j, now.depth)]
+        return [bit for word in [*words, self.next.wires["stack.read__data"]] for bit in word]
+
+    def addresses(self) -> list[Wire]:
+        """All that selects a word of the RAM."""
+        now = self.now
+        return [now["stack.push"], *now.i, *now.j, *now.depth]
+
+    def candidates(self) -> list[Wire]:
+        """The propagator's candidates."""
+        return self._outputs("candidates")
+
+    def findings(self) -> list[Wire]:
+        """All that the propagator makes of its candidates."""
+        return self._outputs("hidden", "locked", "single", "conflicts", "pair", "twins")
+
+    def sizes(self) -> list[Wire]:
+        """How many cells each of the entries that the proofs look at has filled."""
+        now = self.now
+        entries = [*map(now.entry, (now.i, now.j, now.depth)), self.next.entry(now.i)]
+        return [bit for entry in entries for bit in now.size(entry.filled)]
+
+    def _outputs(self, *ports: str) -> list[Wire]:
+        prefixes = tuple(f"propagator.{port}" for port in ports)
+        return flat({n: word for n, word in self.now.wires.items() if n.startswith(prefixes)})
+
+
+def recorded(core: Netlist, rules: Rules) -> Netlist:
+    """A core with the recorder at its ports. Every named wire is an output."""
+    recorder = yosys.gates_of_rtlil(to_rtlil(Recorder(rules), "recorder"))
+    builder = Builder()
+    inputs = {name: builder.input(name, len(word)) for name, word in core.inputs.items()}
+    outputs = builder.place(core, inputs)
+    builder.place(recorder, inputs | outputs, "recorder.")
+    both = builder.finish(outputs)
+    return both.probing(both.wires)
