@@ -6,7 +6,7 @@ from typing import TYPE_CHECKING, Any
 if TYPE_CHECKING:
     from lightsout.checking.report import Report
     from lightsout.checking.run import check
-    from lightsout.solver import Solution, random_board, solve
+    from lightsout.lights.solver import Solution, random_board, solve
     from lightsout.sudoku.solver import SudokuResult, solve_sudoku, solve_sudokus
     from lightsout.toolchain.errors import Refused
 
@@ -27,9 +27,9 @@ _HOMES = {
     "Refused": "toolchain.errors",
     "Report": "checking.report",
     "check": "checking.run",
-    "Solution": "solver",
-    "random_board": "solver",
-    "solve": "solver",
+    "Solution": "lights.solver",
+    "random_board": "lights.solver",
+    "solve": "lights.solver",
     "SudokuResult": "sudoku.solver",
     "solve_sudoku": "sudoku.solver",
     "solve_sudokus": "sudoku.solver",

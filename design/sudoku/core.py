@@ -114,12 +114,13 @@ class Sudoku(wiring.Component):
         for cell, digit in enumerate(digits):
             guessed = guessing & picked[cell]
             forced = only_if(found.single[cell] | guessed, lowest(found.candidates[cell]))
-            new = wire(m, found.hidden[cell] | forced)
+            new = found.hidden[cell] | forced
             kept = wire(m, ~written[cell] & (~conflict | stack.top.filled[cell]))
             m.d.sync += digit.eq(
                 only_if(kept, digit | new) | only_if(written[cell], offered[cell % size])
             )
-            fills.append(wire(m, new.any()))
+            is_single = found.single[cell] & found.candidates[cell].any()
+            fills.append(wire(m, is_single | found.hidden[cell].any()))
             # A guess that is out of options fills its cell with no digit, which is a conflict.
             is_clue = searching | clues[cell % size].any()
             next_filled.append(

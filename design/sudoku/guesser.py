@@ -1,6 +1,6 @@
 """Picks the cell to guess in."""
 
-from amaranth.hdl import Cat, Module, Mux, Signal
+from amaranth.hdl import Cat, Module, Signal
 from amaranth.lib import wiring
 from amaranth.lib.wiring import In, Out
 
@@ -27,9 +27,9 @@ class Guesser(wiring.Component):
         twins = Signal(self.shape.cells, reset_less=True)
         m.d.sync += [pair.eq(self.pair), twins.eq(self.twins)]
 
-        best = self.empty
-        for hint in (pair, twins, pair & twins):
-            best = wire(m, Mux((self.empty & hint).any(), self.empty & hint, best))
+        kinds = [wire(m, self.empty & hint) for hint in (pair & twins, twins, pair)] + [self.empty]
+        first = wire(m, lowest(wire(m, Cat(*(kind.any() for kind in kinds[:-1]), 1))))
+        best = wire(m, union(list(map(only_if, first, kinds))))
         rows = [best.word_select(row, size) for row in range(size)]
         row = wire(m, lowest(wire(m, Cat(cells.any() for cells in rows))))
         in_row = Signal(size, reset_less=True)  # the cells of the best kind in that row

@@ -2,6 +2,9 @@
 
 import math
 from collections.abc import Sequence
+from functools import reduce
+from itertools import combinations
+from operator import and_
 from typing import NamedTuple
 
 from amaranth.hdl import Cat, Const, Module, Mux, Signal, Value
@@ -30,21 +33,20 @@ def union(sets: Sequence[Value]) -> Value:
 def tallies(m: Module, groups: Sequence[Sequence[Value]]) -> list[Tally]:
     """A tally of each group of sets. They are built side by side, as one wide tally.
 
-    It counts in parts, and then across the parts. For nine sets that is two levels of LUTs.
+    It counts in parts, and then across the parts. For nine sets that is three levels of LUTs.
     """
     sets = [wire(m, Cat(group[n] for group in groups)) for n in range(len(groups[0]))]
-    size, width, none = math.isqrt(len(sets)), len(groups[0][0]), Const(0, len(sets[0]))
+    size, width = math.isqrt(len(sets)), len(groups[0][0])
 
-    def merge(parts: Sequence[Tally]) -> Tally:
-        a, *rest = parts
-        for b in rest:
-            twice = a.twice | b.twice | a.once & b.once
-            thrice = a.thrice | b.thrice | a.twice & b.once | a.once & b.twice
-            a = Tally(a.once | b.once, twice, thrice)
-        return Tally(*(wire(m, count) for count in a))
+    def simply(few: Sequence[Value]) -> Tally:
+        shared = ([reduce(and_, some) for some in combinations(few, n)] for n in (1, 2, 3))
+        return Tally(*(wire(m, union(terms or [Const(0, len(few[0]))])) for terms in shared))
 
-    singles = [Tally(one, none, none) for one in sets]
-    total = merge([merge(singles[n : n + size]) for n in range(0, len(sets), size)])
+    parts = [simply(sets[n : n + size]) for n in range(0, len(sets), size)]
+    across = simply([part.once for part in parts])
+    _, twice, thrice = (union(counts) for counts in zip(*parts, strict=True))
+    total = [across.once, wire(m, across.twice | twice)]
+    total.append(wire(m, across.thrice | thrice | across.twice & twice))
     return [Tally(*(count.word_select(n, width) for count in total)) for n in range(len(groups))]
 
 

@@ -4,11 +4,9 @@ import random
 import tempfile
 from pathlib import Path
 
+from lightsout.benchmarks.sudoku import INKALA
 from lightsout.benchmarks.table import Table, public_data, timed
 from lightsout.sudoku import cache, grids, reader
-
-# Arto Inkala's 2012 puzzle.
-_INKALA = "8..........36......7..9.2...5...7.......457.....1...3...1....68..85...1..9....4.."
 
 
 def measure() -> Table:
@@ -16,10 +14,10 @@ def measure() -> Table:
     paths, rng = sorted((public_data() / "sudoku").glob("*.txt")), random.Random(0)
     batch = [puzzle for path in paths for puzzle in reader.read(path.name, path.read_bytes())]
     name = "the public sets" if batch else "shuffles of Inkala 2012"
-    batch = batch or [grids.shuffled(_INKALA, rng) for _ in range(450)]
+    batch = batch or [grids.shuffled(INKALA, rng) for _ in range(450)]
     rows: list[list[object]] = []
     with tempfile.TemporaryDirectory(prefix="lightsout-") as folder:
-        for title, puzzles, target in [("Inkala 2012", [_INKALA], 1), (name, batch, 20)]:
+        for title, puzzles, target in [("Inkala 2012", [INKALA], 1), (name, batch, 20)]:
             Path(folder, "puzzles.txt").write_text("\n".join(puzzles))
             run = timed(["sudoku", "solve", "puzzles.txt"], folder)
             seconds = run.seconds if run.code in (0, 1) else "failed"

@@ -6,7 +6,7 @@ from dataclasses import asdict
 
 from rich import box
 from rich.console import Console
-from rich.table import Table
+from rich.table import Column, Table
 from rich.text import Text
 
 from lightsout import store, terminal
@@ -31,7 +31,9 @@ def run(arguments: argparse.Namespace) -> int:
         with terminal.progress(f"Measuring: {part}"):
             result = importlib.import_module(f"lightsout.benchmarks.{part}").measure()
         store.save(BUILD, f"bench.{part}", asdict(result))
-        table = Table(*result.columns, box=box.SIMPLE_HEAD)
+        table = Table(
+            *(Column(name, overflow="fold") for name in result.columns), box=box.SIMPLE_HEAD
+        )
         for row in result.rows:
             table.add_row(*(Text(str(value)) for value in row))
         terminal.say(f"{result.title}: {result.method}")

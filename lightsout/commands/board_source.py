@@ -1,15 +1,12 @@
 """Where a command's boards come from: a file, standard input, or the argument itself."""
 
 import argparse
-import errno
-import os
 import re
 import sys
-from pathlib import Path
 
-from lightsout import board_lines, board_symbols, board_text, boards
+from lightsout import input_text
 from lightsout.design.lights.algebra import Digits
-from lightsout.toolchain.errors import Refused
+from lightsout.lights import board_lines, board_symbols, boards
 
 
 def add_arguments(parser: argparse.ArgumentParser, required: bool) -> None:
@@ -25,26 +22,13 @@ def add_arguments(parser: argparse.ArgumentParser, required: bool) -> None:
 
 def read(arguments: argparse.Namespace) -> list[Digits]:
     """The boards that the arguments name. What was inferred is noted on standard error."""
-    source = board_text.decoded(*_content(arguments.file, arguments.lit))
+    content = input_text.content(arguments.file, lambda text: _is_board(text, arguments.lit))
+    source = input_text.decoded(*content)
     reader = boards.Reader(source, arguments.rows, arguments.cols, arguments.states, arguments.lit)
     found = reader.boards()
     for note in reader.notes:
         print(f"lightsout: note: {note}", file=sys.stderr)
     return found
-
-
-def _content(argument: str, lit: str | None) -> tuple[str, bytes]:
-    """A name for messages, and the bytes: at most one more than the limit."""
-    if argument == "-":
-        return "<stdin>", sys.stdin.buffer.read(board_text.MOST_BYTES + 1) if sys.stdin else b""
-    try:
-        with Path(argument).open("rb") as file:
-            return argument, file.read(board_text.MOST_BYTES + 1)
-    except OSError as error:
-        missing = error.errno in (errno.ENOENT, errno.ENOTDIR, errno.ENAMETOOLONG)
-        if (missing or not argument.strip("./")) and _is_board(argument, lit):
-            return "<argument>", os.fsencode(argument)
-        raise Refused(f"{argument}: {'no such file' if missing else error.strerror}") from None
 
 
 def _is_board(argument: str, lit: str | None) -> bool:

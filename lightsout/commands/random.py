@@ -2,8 +2,8 @@
 
 import argparse
 
-from lightsout import boards, solver
 from lightsout.commands import options
+from lightsout.lights import boards, solver
 
 
 def add_arguments(parser: argparse.ArgumentParser) -> None:

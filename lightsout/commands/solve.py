@@ -5,10 +5,10 @@ import json
 import math
 import sys
 
-from lightsout import boards, solver
 from lightsout.commands import board_source, options
 from lightsout.design.lights.algebra import Digits
-from lightsout.solver import Solution
+from lightsout.lights import boards, solver
+from lightsout.lights.solver import Solution
 
 _WIDEST_DRAWN = 64
 _MOST_COLOURED = 20_000  # characters

@@ -6,7 +6,7 @@ import re
 import sys
 from dataclasses import asdict
 
-from lightsout import board_text, files
+from lightsout import files, input_text
 from lightsout.commands import options
 from lightsout.sudoku import drawing, reader, solver
 from lightsout.sudoku.pieces import CELL
@@ -61,7 +61,7 @@ def _export(arguments: argparse.Namespace) -> int:
 
 
 def _solve(arguments: argparse.Namespace) -> int:
-    puzzles = reader.read(*board_text.content(arguments.file, _is_puzzle))
+    puzzles = reader.read(*input_text.content(arguments.file, _is_puzzle))
     if sys.stderr.isatty():
         from lightsout import terminal  # slow to import
 

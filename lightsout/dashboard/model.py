@@ -13,6 +13,8 @@ BENCHMARKS = {
     "core": "Area and clock rate",
     "family": "The family's size and speed",
     "solve": "The software solver",
+    "sudoku": "The Sudoku core's speed",
+    "sudoku_solve": "The Sudoku simulator",
     "check": "The checker",
     "soundness": "The checker on mutants",
 }

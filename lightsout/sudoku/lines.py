@@ -5,7 +5,7 @@ import re
 from collections.abc import Iterator, Sequence
 from typing import NamedTuple
 
-from lightsout.board_text import Source
+from lightsout.input_text import Source
 from lightsout.sudoku import grids, pieces
 from lightsout.sudoku.pieces import CELL
 

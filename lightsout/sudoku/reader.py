@@ -2,8 +2,8 @@
 
 from collections.abc import Iterator
 
-from lightsout import board_text
-from lightsout.board_text import Source
+from lightsout import input_text
+from lightsout.input_text import Source
 from lightsout.sudoku import grids, lines, rows
 from lightsout.sudoku.lines import Kind, Line
 from lightsout.toolchain.errors import Refused
@@ -13,7 +13,7 @@ MOST_LINES = 1_000_000
 
 def read(name: str, data: bytes) -> list[str]:
     """The puzzles in a file, each as 81 digits."""
-    source = board_text.decoded(name, data)
+    source = input_text.decoded(name, data)
     if source.text.count("\n") > MOST_LINES:
         raise Refused(f"{name}: it is longer than the limit of {MOST_LINES:,} lines")
     found = list(_grids(source))

@@ -2,7 +2,7 @@
 
 from collections.abc import Iterator, Sequence
 
-from lightsout.board_text import Source
+from lightsout.input_text import Source
 from lightsout.sudoku.lines import Kind, Line
 
 

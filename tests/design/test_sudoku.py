@@ -4,8 +4,8 @@ import random
 import subprocess
 
 import pytest
-import sudoku_oracle as oracle
 
+import sudoku_oracle as oracle
 from helpers import lightsout, needs
 from lightsout.design import Sudoku
 from lightsout.proofs.engines import netlists

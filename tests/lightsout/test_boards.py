@@ -9,7 +9,8 @@ from hypothesis.extra.numpy import arrays
 
 import oracle
 from helpers import public
-from lightsout import Refused, board_text, boards
+from lightsout import Refused, input_text
+from lightsout.lights import boards
 
 ROWS = ["100", "011", "110"]
 WIDE = ["1000", "0110"]
@@ -17,7 +18,7 @@ WIDE = ["1000", "0110"]
 
 def read(text, **flags):
     data = text if isinstance(text, bytes) else text.encode()
-    found = boards.Reader(board_text.decoded("f", data), **flags).boards()
+    found = boards.Reader(input_text.decoded("f", data), **flags).boards()
     return [["".join(map(str, row)) for row in board] for board in found]
 
 

@@ -4,9 +4,8 @@ import random
 import re
 
 import pytest
-import sudoku_oracle as oracle
-from sudoku_oracle import INKALA, SOLVED
 
+import sudoku_oracle as oracle
 from helpers import assert_refused, json_lines, lightsout, public
 from lightsout import solve_sudoku, solve_sudokus
 from lightsout.sudoku import cache, driver, grids, reader
@@ -15,6 +14,7 @@ from lightsout.toolchain.errors import ToolError
 from lightsout.toolchain.netlist import Builder
 from lightsout.toolchain.simulator import Simulator
 from lightsout.toolchain.stimulus import Stimulus
+from sudoku_oracle import INKALA, SOLVED
 
 UNSOLVABLE = INKALA[:8] + "1" + INKALA[9:]
 CLASHING = INKALA[:7] + "8" + INKALA[8:]

@@ -7,10 +7,10 @@ import re
 import pytest
 from hypothesis import given, settings
 from hypothesis import strategies as st
-from sudoku_oracle import INKALA, SOLVED
 
 from lightsout.sudoku import reader
 from lightsout.toolchain.errors import Refused
+from sudoku_oracle import INKALA, SOLVED
 
 DOTS = INKALA.replace("0", ".")
 HOLLOW = "0" * 9 + INKALA[9:36] + "0" * 9 + INKALA[45:72] + "0" * 9

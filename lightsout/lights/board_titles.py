@@ -3,10 +3,10 @@
 import re
 from collections.abc import Collection
 
-from lightsout.board_layout import Gap
-from lightsout.board_lines import COMMENT, RULE, units
-from lightsout.board_symbols import KNOWN, WORDS
-from lightsout.board_text import Source
+from lightsout.input_text import Source
+from lightsout.lights.board_layout import Gap
+from lightsout.lights.board_lines import COMMENT, RULE, units
+from lightsout.lights.board_symbols import KNOWN, WORDS
 from lightsout.toolchain.errors import Refused
 
 _LONGEST = 20_000

@@ -5,8 +5,8 @@ import re
 from collections.abc import Iterator
 from typing import NamedTuple
 
-from lightsout.board_lines import COMMENT, FILLER, PUNCTUATION, RULE, TITLE
-from lightsout.board_text import Source
+from lightsout.input_text import Source
+from lightsout.lights.board_lines import COMMENT, FILLER, PUNCTUATION, RULE, TITLE
 
 _DEEPEST = 8
 _LIGHTS_ONLY = str.maketrans("", "", PUNCTUATION + "\n" + COMMENT + RULE)

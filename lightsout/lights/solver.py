@@ -8,9 +8,9 @@ from itertools import islice
 import numpy as np
 from numpy.typing import ArrayLike
 
-from lightsout import key_search
 from lightsout.design.lights import algebra
 from lightsout.design.lights.algebra import Digits
+from lightsout.lights import key_search
 
 _MOST_PATTERN_BYTES = 100_000_000
 

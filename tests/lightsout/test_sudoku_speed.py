@@ -1,0 +1,23 @@
+"""The core's cycle counts stay within the times promised for it, even at 30 MHz."""
+
+from helpers import public
+from lightsout.benchmarks import sudoku
+
+MICROSECONDS = {
+    "Inkala 2012": 25,
+    "Inkala 2012, 400 shuffles": 25,
+    "top95": 7,
+    "forum_hardest_1106": 40,
+    "norvig_hard1": 10,
+    "norvig_hard1, 9 in 10 shuffles": 10,
+    "norvig_impossible": 10,
+    "norvig_impossible, 9 in 10 shuffles": 10,
+}
+
+
+def test_cycles(monkeypatch):
+    monkeypatch.setenv("LIGHTSOUT_DATA", str(public("sudoku").parent))
+    cycles = sudoku.cycles()
+    assert {
+        name: cycles[name] for name, most in MICROSECONDS.items() if cycles[name] > 30 * most
+    } == {}
