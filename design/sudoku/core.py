@@ -36,103 +36,94 @@ class Sudoku(wiring.Component):
             raise ValueError(f"box must be 2 or 3, not {box!r}")
         self.box, self._shape = box, Geometry(box)
         self._phase = Signal(Phase, name="phase")
-        self._count = Signal(
-            range(self._shape.size), name="count"
-        )  # the row that is in or out next
+        self._count = Signal(range(box**2), name="count")  # the next row in or out
         super().__init__(Handshake(self._shape.size * self._shape.bits))
 
     def elaborate(self, platform: object) -> Module:
         m, shape = Module(), self._shape
-        size, cells = shape.size, range(shape.cells)
-        # `options` are the cell's candidates that are not yet ruled out. The lowest is being tried.
-        guess = data.StructLayout(
-            {"filled": shape.cells, "row": size, "column": size, "options": size}
-        )
         m.submodules.propagator = found = Propagator(shape)
         m.submodules.guesser = guesser = Guesser(shape)
-        m.submodules.stack = stack = Stack(guess, capacity=shape.cells)  # each guess fills a cell
+        # Each guess fills a cell, so there are never more guesses than cells.
+        m.submodules.stack = stack = Stack(_guess_layout(shape), capacity=shape.cells)
 
-        def register(name: str, width: int) -> Signal:
-            return Signal(width, name=name, reset_less=True)
-
-        digits = [register(f"digit{cell}", size) for cell in cells]  # as sets
-        filled = register("filled", shape.cells)
-        banned = [register(f"banned{n}", size) for n in range(len(found.banned))]
-
-        # What the last cycle's round found. It counts only if the grid has not jumped since.
-        counts, full = register("counts", 1), register("full", 1)
-        conflicts, progress = (
-            register("conflicts", len(found.conflicts)),
-            register("progress", size),
-        )
-        hinted = register("hinted", 1)  # the guesser's hints, too, are from after that jump
         searching = self._phase == Phase.SEARCH
+        m.d.comb += [found.enable.eq(searching), guesser.empty.eq(~found.filled)]
+        m.d.comb += [guesser.pair.eq(found.pair), guesser.twins.eq(found.twins)]
+
+        # What the last cycle's round found. It `counts` only if the grid has not jumped since, by
+        # a guess or a retry. A cycle later still, the guesser's hints are from after the jump too.
+        conflicts = _register("conflicts", len(found.conflicts))
+        progress = _register("progress", shape.size)
+        full, counts, hinted = (_register(name, 1) for name in ("full", "counts", "hinted"))
+
         conflict = wire(m, searching & counts & conflicts.any(), "conflict")
         settled = wire(m, searching & counts & ~conflicts.any() & ~progress.any(), "settled")
         guessing = wire(m, settled & ~full & hinted, "guessing")
-        retrying = wire(m, conflict & (stack.depth != 0), "retrying")
-        m.d.sync += [counts.eq(searching & ~guessing & ~conflict), hinted.eq(counts)]
-        self._exchange(
-            m, solved=settled & full, exhausted=conflict & (stack.depth == 0), digits=digits
-        )
-
-        m.d.comb += [found.enable.eq(searching), found.filled.eq(filled)]
-        m.d.comb += [
-            to.eq(value)
-            for to, value in zip(found.digits + found.banned, digits + banned, strict=True)
-        ]
-        m.d.comb += [
-            guesser.empty.eq(~filled),
-            guesser.pair.eq(found.pair),
-            guesser.twins.eq(found.twins),
-        ]
-        for ban, locked in zip(banned, found.locked, strict=True):
-            m.d.sync += ban.eq(Mux(searching & ~conflict, ban | locked, 0))
+        picked = wire(m, _crossing(guesser.row, guesser.column), "picked")
 
         # A guess is pushed with all its options. Each retry drops one, and the last pops it.
-        picked = wire(m, _crossing(guesser.row, guesser.column), "picked")
+        retrying = wire(m, conflict & (stack.depth != 0), "retrying")
         untried = wire(m, stack.top.options & ~lowest(stack.top.options), "untried")
         retried = wire(m, lowest(untried), "retried")
-        m.d.comb += [stack.push.eq(guessing), stack.clear.eq(~searching), stack.entry.eq(stack.top)]
-        m.d.comb += [stack.pop.eq(retrying & (untried == retried)), stack.replace.eq(retrying)]
-        m.d.comb += stack.entry.options.eq(untried)
-        with m.If(~conflict):
+        m.d.comb += [stack.push.eq(guessing), stack.replace.eq(retrying)]
+        m.d.comb += [stack.pop.eq(retrying & (untried == retried)), stack.clear.eq(~searching)]
+        with m.If(conflict):
+            m.d.comb += [stack.entry.eq(stack.top), stack.entry.options.eq(untried)]
+        with m.Else():
             m.d.comb += [stack.entry.row.eq(guesser.row), stack.entry.column.eq(guesser.column)]
-            m.d.comb += stack.entry.filled.eq(filled | picked)
+            m.d.comb += stack.entry.filled.eq(found.filled | picked)
             m.d.comb += stack.entry.options.eq(union(list(map(only_if, picked, found.candidates))))
 
-        # A cell is written from outside with its clue, or with the next digit to try.
-        row_taken = only_if(self.valid & self.ready, Cat(self._count == row for row in range(size)))
-        rows = wire(m, row_taken | only_if(conflict, stack.top.row))
-        written = wire(m, _crossing(rows, wire(m, Mux(searching, stack.top.column, -1)[:size])))
-        clues = [
-            wire(m, Cat(code == n + 1 for n in range(size))) for code in self._codes(self.board_row)
+        fills = self._cells(m, found, only_if(guessing, picked), conflict, stack.top, retried)
+        for number, (banned, locked) in enumerate(zip(found.banned, found.locked, strict=True)):
+            ban = _register(f"banned{number}", shape.size)
+            m.d.comb += banned.eq(ban)
+            m.d.sync += ban.eq(only_if(searching & ~conflict, ban | locked))
+
+        m.d.sync += [
+            conflicts.eq(found.conflicts),
+            progress.eq(Cat(Cat(fills[cell] for cell in row).any() for row in shape.rows)),
+            full.eq(found.filled.all()),
+            counts.eq(searching & ~guessing & ~conflict),
+            hinted.eq(counts),
         ]
+        self._exchange(m, settled & full, conflict & (stack.depth == 0), found.digits)
+        return m
+
+    def _cells(
+        self, m: Module, found: Propagator, guessed: Value, back: Value, to: Value, retried: Value
+    ) -> list[Value]:
+        """The grid's registers. Returns, for each cell, whether this round's reasoning fills it.
+
+        On the way `back` to a guess, all cells filled since are emptied, and its own is `retried`.
+        """
+        size, searching, guessed = self._shape.size, found.enable, wire(m, guessed)
+
+        # A cell is written from outside with its clue, or with the digit to retry.
+        taken = only_if(self.valid & self.ready, Cat(self._count == row for row in range(size)))
+        rows = wire(m, taken | only_if(back, to.row))
+        columns = wire(m, Mux(searching, to.column, 2**size - 1))
+        written = wire(m, _crossing(rows, columns))
+        codes = self._codes(self.board_row)
+        clues = [wire(m, Cat(code == digit for digit in range(1, size + 1))) for code in codes]
         offered = [wire(m, Mux(searching, retried, clue)) for clue in clues]
 
-        fills, next_filled = [], []
-        for cell, digit in enumerate(digits):
-            guessed = guessing & picked[cell]
-            forced = only_if(found.single[cell] | guessed, lowest(found.candidates[cell]))
-            new = found.hidden[cell] | forced
-            kept = wire(m, ~written[cell] & (~conflict | stack.top.filled[cell]))
-            m.d.sync += digit.eq(
-                only_if(kept, digit | new) | only_if(written[cell], offered[cell % size])
-            )
-            is_single = found.single[cell] & found.candidates[cell].any()
-            fills.append(wire(m, is_single | found.hidden[cell].any()))
+        filled, fills, next_filled = _register("filled", self._shape.cells), [], []
+        m.d.comb += found.filled.eq(filled)
+        for cell, candidates in enumerate(found.candidates):
+            digit, column = _register(f"digit{cell}", size), cell % size  # as a set
+            m.d.comb += found.digits[cell].eq(digit)
+            forced = only_if(found.single[cell] | guessed[cell], lowest(candidates))
+            kept = wire(m, ~written[cell] & (~back | to.filled[cell]))
+            grown = only_if(kept, digit | found.hidden[cell] | forced)
+            m.d.sync += digit.eq(grown | only_if(written[cell], offered[column]))
+
             # A guess that is out of options fills its cell with no digit, which is a conflict.
-            is_clue = searching | clues[cell % size].any()
-            next_filled.append(
-                kept & (filled[cell] | fills[-1] | guessed) | written[cell] & is_clue
-            )
-        m.d.sync += [
-            filled.eq(Cat(next_filled)),
-            full.eq(filled.all()),
-            conflicts.eq(found.conflicts),
-        ]
-        m.d.sync += progress.eq(Cat(Cat(fills[cell] for cell in row).any() for row in shape.rows))
-        return m
+            fills.append(wire(m, found.single[cell] & candidates.any() | found.hidden[cell].any()))
+            stays_filled = kept & (filled[cell] | fills[-1] | guessed[cell])
+            next_filled.append(stays_filled | written[cell] & (searching | clues[column].any()))
+        m.d.sync += filled.eq(Cat(next_filled))
+        return fills
 
     def _exchange(self, m: Module, solved: Value, exhausted: Value, digits: list[Signal]) -> None:
         """The handshake: take the rows, wait for the search, and send the grid."""
@@ -169,6 +160,17 @@ class Sudoku(wiring.Component):
     def _codes(self, row: Value) -> list[Value]:
         """The cells of a row on a port, leftmost first."""
         return [row.word_select(n, self._shape.bits) for n in reversed(range(self._shape.size))]
+
+
+def _guess_layout(shape: Geometry) -> data.StructLayout:
+    """The guessed cell is among the `filled` ones. The lowest of its `options` is being tried."""
+    sets = dict.fromkeys(["row", "column", "options"], shape.size)
+    return data.StructLayout({"filled": shape.cells} | sets)
+
+
+def _register(name: str, width: int) -> Signal:
+    """Loading a puzzle sets all of the search's registers, so they need no reset."""
+    return Signal(width, name=name, reset_less=True)
 
 
 def _crossing(rows: Value, columns: Value) -> Value:

@@ -36,10 +36,10 @@ def measure() -> Table:
         for name, n in counted.items()
     ]
     method = (
-        f"{routed.luts:,} LUT4, {routed.flip_flops:,} flip-flops and {routed.block_rams} block RAMs, "
-        f"routed at {routed.mhz} MHz: {ecp5.METHOD} Cycles run from the last row to done, and are "
-        "means unless marked. The times of tdoku, in software, and of plain backtracking on an "
-        "FPGA at 50 MHz are quoted."
+        f"{routed.luts:,} LUT4, {routed.flip_flops:,} flip-flops and {routed.block_rams} block "
+        f"RAMs, routed at {routed.mhz} MHz: {ecp5.METHOD} Cycles run from the last row to done, "
+        "and are means unless marked. The times of tdoku, in software, and of plain backtracking "
+        "on an FPGA at 50 MHz are quoted."
     )
     columns = ["puzzles", "cycles", "µs", "tdoku µs", "backtracking µs"]
     return Table("The Sudoku core's speed", method, columns, rows)
