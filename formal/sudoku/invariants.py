@@ -1,5 +1,7 @@
 """What is true inside the Sudoku core in every cycle after a reset. It is proven, never assumed."""
 
+from dataclasses import replace
+
 from amaranth.hdl import Value
 
 from lightsout.design.sudoku.core import Phase as CorePhase
@@ -155,7 +157,17 @@ def next_level(now: Moment) -> Word:
 
 
 def work_left(now: Moment) -> Word:
-    """Place `i` of a number that falls in each cycle of a search. Place 1 is the most significant.
+    """A number that falls in each cycle of a search. Place 1 is its most significant."""
+    return [bit for place in reversed(places(now)) for bit in work_at(replace(now, i=place))]
+
+
+def places(now: Moment) -> list[Word]:
+    """One for each entry that the stack can need, and one more."""
+    return [constant(place + 1, now.i) for place in range(now.rules.cells + 1)]
+
+
+def work_at(now: Moment) -> Word:
+    """Place `i` of the work left.
 
     An entry's place has the cells that were empty before it, above its options. Each place after
     the newest entry has the cells that are empty now, above the wait for the next guess.

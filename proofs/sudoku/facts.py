@@ -9,7 +9,7 @@ from dataclasses import dataclass
 from typing import NamedTuple
 
 from lightsout.formal.logic import Implication, Word, every
-from lightsout.formal.sudoku.invariants import Parts
+from lightsout.formal.sudoku.invariants import Parts, places
 from lightsout.formal.sudoku.moment import Moment
 from lightsout.proofs.sudoku.step import Step
 from lightsout.toolchain.netlist import Bit
@@ -56,6 +56,13 @@ class Lemma(_Named):
     def obligations(self, step: Step, known: Sequence[Bit]) -> Iterator[Obligation]:
         for name, part in self.parts(step).items():
             yield Obligation(name, every([step.now.always, *known]), part)
+
+
+class ForEachPlace(Lemma):
+    """A lemma that is proven for any `i`, and then used with each place of the work left."""
+
+    def known(self, step: Step) -> list[Bit]:
+        return [part.bit for i in places(step.now) for part in self.parts(step.at(i)).values()]
 
 
 @dataclass(frozen=True)

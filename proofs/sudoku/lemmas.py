@@ -1,4 +1,4 @@
-"""What one cycle of the Sudoku core does, from any state at all. No lemma needs an invariant."""
+"""What one cycle of the Sudoku core does, part by part. `search.py` says what each may use."""
 
 from lightsout.formal.logic import (
     Implication,
@@ -14,7 +14,7 @@ from lightsout.formal.logic import (
     some,
     within,
 )
-from lightsout.formal.sudoku.invariants import Parts, on_course, spares_solution
+from lightsout.formal.sudoku.invariants import Parts, on_course, places, spares_solution, work_at
 from lightsout.proofs.sudoku.step import Step
 from lightsout.toolchain.netlist import Bit, Wire
 
@@ -79,6 +79,20 @@ def conflicts_are_seen(step: Step) -> Parts:
     now = step.now
     given = every(now.filled) & every(~bit for bit in now.wires["propagator.conflicts"])
     return {"valid": Implication(given, now.rules.valid(now.digits))}
+
+
+def one_place_falls(step: Step) -> Parts:
+    """A cycle of a search lowers one place of the work left, and leaves the higher places alone."""
+    now, then = step.now, step.next
+    goes_on = now.searching & now["resetn"] & ~then["done"]
+    place = either(now["conflict"], now.depth, plus(now.depth, now.always))
+    before, after = work_at(now), work_at(then)
+    is_higher = some(now.i) & less(now.i, place)
+    return {
+        "place": Implication(goes_on, [some(equal(place, each) for each in places(now))]),
+        "falls": Implication(goes_on & equal(now.i, place), [less(after, before)]),
+        "higher": Implication(goes_on & is_higher, same(after, before)),
+    }
 
 
 def counting(part: Word, whole: Word) -> Bit:

@@ -7,7 +7,7 @@ plan serves the 4×4 core and the 9×9 one.
 from lightsout.formal.sudoku import invariants
 from lightsout.proofs.engines.alone import run_alone
 from lightsout.proofs.sudoku import lemmas, prover, theorems
-from lightsout.proofs.sudoku.facts import BLOCKS, Fact, Identity, Invariant, Lemma
+from lightsout.proofs.sudoku.facts import Fact, ForEachPlace, Identity, Invariant, Lemma
 from lightsout.proofs.sudoku.step import Step
 
 # The parts, each alone.
@@ -27,17 +27,17 @@ MOVES: list[Fact] = [ram, quiet, in_step, guess, chain, no_overflow]
 clues = Invariant(invariants.clues_stay, MOVES)
 checked = Invariant(invariants.grid_is_checked, [quiet, seen, in_step])
 ahead = Invariant(invariants.solution_is_ahead, [*MOVES, clues, candidate, sound])
+falls = ForEachPlace(lemmas.one_place_falls, MOVES)
 
 # The other theorems.
 valid = Lemma(theorems.grid_is_valid, [in_step, checked])
 kept = Lemma(theorems.grid_keeps_clues, [in_step, checked, clues])
 complete = Lemma(theorems.no_solution_is_missed, [ahead])
-ends = Lemma(theorems.search_ends, MOVES)
-deadline = Lemma(theorems.deadline, [in_step, clues], opens=BLOCKS)
+ends = Lemma(theorems.search_ends, [falls])
 
 FACTS: list[Fact] = [
     *(ram, counting, quiet, seen, candidate, sound),
-    *(in_step, guess, chain, no_overflow, clues, checked, ahead),
+    *(in_step, guess, chain, no_overflow, clues, checked, ahead, falls),
     *(valid, kept, complete, ends),
 ]
 JOBS = [

@@ -1,5 +1,6 @@
 """One clock cycle of the Sudoku core's netlist, from any state and with any inputs."""
 
+import copy
 from collections.abc import Mapping
 from dataclasses import replace
 
@@ -21,24 +22,24 @@ class Step(Unrolling):
         super().__init__(recorded(core, rules), power_up={})
         solution = [self.any_bits(rules.size) for _ in range(rules.cells)]
         i, j, level = (self.any_bits((rules.cells + 1).bit_length()) for _ in range(3))
-        self.next = Moment(rules, self.cycle(), solution, i, j, level)
+        self.next = Moment(rules, self._cycle(), solution, i, j, level)
         self.advance()
 
     def advance(self) -> None:
         """Let `next` become `now`."""
         self.now = self.next
-        self.next = replace(self.now, wires=self.cycle(), level=next_level(self.now))
-        self._further: list[Mapping[str, Word]] = []
+        self.next = replace(self.now, wires=self._cycle(), level=next_level(self.now))
 
-    def cycle(self) -> Mapping[str, Word]:
+    def at(self, i: Word) -> "Step":
+        """The same step, with a number in place of the symbol `i`."""
+        step = copy.copy(self)
+        step.now, step.next = replace(self.now, i=i), replace(self.next, i=i)
+        return step
+
+    def _cycle(self) -> Mapping[str, Word]:
         """The wires in one more cycle."""
         inputs = {name: self.any_bits(len(word)) for name, word in self.netlist.inputs.items()}
         return self.step(inputs) | inputs
-
-    def further(self, cycles: int) -> list[Mapping[str, Word]]:
-        """The wires in the cycles after `next`."""
-        self._further += [self.cycle() for _ in range(cycles - len(self._further))]
-        return self._further[:cycles]
 
     def ram(self) -> list[Wire]:
         """All that the proofs read from the stack's RAM."""

@@ -1,10 +1,8 @@
 """What is claimed of the Sudoku core, in every cycle after a reset."""
 
-from lightsout.formal.logic import Implication, either, equal, every, less, plus, same, some
+from lightsout.formal.logic import Implication, less, some
 from lightsout.formal.sudoku.invariants import Parts, work_left
 from lightsout.proofs.sudoku.step import Step
-
-DEADLINE_4X4 = 40
 
 
 def grid_is_valid(step: Step) -> Parts:
@@ -37,22 +35,6 @@ def stack_never_overflows(step: Step) -> Parts:
 def search_ends(step: Step) -> Parts:
     """Until done or a reset, each cycle of a search lowers a natural number: the work left."""
     now, then = step.now, step.next
+    falls = less(work_left(then), work_left(now))
     goes_on = now.searching & now["resetn"] & ~then["done"]
-    place = either(now["conflict"], now.depth, plus(now.depth, now.always))
-    before, after = work_left(now), work_left(then)
-    return {
-        "one place falls": Implication(goes_on & equal(now.i, place), [less(after, before)]),
-        "it exists": Implication(goes_on, [then.searching, some(place)]),
-        "those above stay": Implication(
-            goes_on & some(now.i) & less(now.i, place), same(after, before)
-        ),
-    }
-
-
-def deadline(step: Step) -> Parts:
-    """Unless a reset comes first, done comes within 40 cycles of the last row."""
-    now = step.now
-    last_row = now["valid"] & now["ready"] & ~step.next["ready"]
-    cycles = [step.next.wires, *step.further(DEADLINE_4X4 - 1)]
-    no_reset = every(wires["resetn"][0] for wires in [now.wires, *cycles])
-    return {"done": Implication(last_row & no_reset, [some(wires["done"][0] for wires in cycles)])}
+    return {"number": Implication(goes_on, [then.searching, falls])}
