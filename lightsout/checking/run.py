@@ -2,6 +2,7 @@
 
 import contextlib
 import os
+import threading
 import time
 from collections.abc import Callable, Mapping, Sequence
 from concurrent.futures import ThreadPoolExecutor
@@ -92,26 +93,28 @@ def _examine(read: Callable[[float], Design], puzzle: Puzzle, timeout: float) ->
         return max(0.01, start + timeout - min(2, timeout / 4) - time.monotonic())
 
     findings = Findings(puzzle, verdict.Outcome(list(contract.rules(puzzle))))
-    with ThreadPoolExecutor(2) as pool:
-        monitor = pool.submit(monitor_netlist, puzzle, True)
-        try:
-            findings.design = design = read(left())
-        except OutOfTime:
-            findings.outcome.log.append("The time ran out while the design was being read.")
-        else:
-            monitor.result()
-            findings.outcome = verdict.decide(Watched(design.netlist, puzzle), left())
-            if findings.outcome.verdict == "proven":
-                ours = pool.submit(_our_area, puzzle, min(left(), _AREA_SECONDS))
-                with contextlib.suppress(OutOfTime, ToolError):  # the proof stands without them
-                    cells = ice40.synthesise(
-                        design.synthesisable, "read_rtlil", min(left(), _AREA_SECONDS)
-                    )
-                    findings.areas = {"yours": ice40.area(cells), "ours": ours.result()}
+    # The monitor is built meanwhile. For a huge board that can outlast the check, hence a daemon.
+    monitor = threading.Thread(target=monitor_netlist, args=(puzzle, True), daemon=True)
+    monitor.start()
+    try:
+        findings.design = read(left())
+    except OutOfTime:
+        pass
+    finally:
+        monitor.join(left())
+    if findings.design is None or monitor.is_alive():
+        findings.outcome.log.append("The time ran out before the search began.")
+    else:
+        findings.outcome = verdict.decide(Watched(findings.design.netlist, puzzle), left())
+        if findings.outcome.verdict == "proven":
+            with contextlib.suppress(OutOfTime, ToolError):  # the proof stands without them
+                findings.areas = _areas(findings.design, puzzle, min(left(), _AREA_SECONDS))
     findings.seconds = time.monotonic() - start
     return findings
 
 
-def _our_area(puzzle: Puzzle, seconds: float) -> ice40.Area:
-    verilog = netlists.verilog(netlists.core_for(puzzle))
-    return ice40.area(ice40.synthesise(verilog, seconds=seconds))
+def _areas(design: Design, puzzle: Puzzle, seconds: float) -> dict[str, ice40.Area]:
+    with ThreadPoolExecutor(1) as pool:
+        yours = pool.submit(ice40.synthesise, design.synthesisable, "read_rtlil", seconds)
+        ours = ice40.synthesise(netlists.verilog(netlists.core_for(puzzle)), seconds=seconds)
+    return {"yours": ice40.area(yours.result()), "ours": ice40.area(ours)}
