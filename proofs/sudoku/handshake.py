@@ -33,6 +33,7 @@ COVERS = [
     for name, words in (
         covers.COVERS | {"reset_while_waiting": "A reset comes while done is awaited."}
     ).items()
+    if name != "back_to_back"  # left out by the configuration
 ]
 
 

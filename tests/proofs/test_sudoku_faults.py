@@ -1,0 +1,71 @@
+"""Every proof of the Sudoku core can fail: faults in its source trip them, on the 4×4 core."""
+
+import pytest
+
+from helpers import edited_package, json_lines, lightsout
+
+CLAIMS = [
+    "grid_is_valid",
+    "grid_keeps_clues",
+    "no_solution_is_missed",
+    "stack_never_overflows",
+    "search_ends",
+]
+
+# The file, the change, the fact that must fail, and the claims that must fall with it.
+FAULTS = {
+    "a wrong peer": (
+        ("propagator.py", "[sets[cell] for cell in unit]", "[sets[cell or 15] for cell in unit]"),
+        "conflicts_are_seen",
+        ["grid_is_valid", "no_solution_is_missed"],
+    ),
+    "a lost untried digit": (
+        ("core.py", "stack.entry.options.eq(untried)", "stack.entry.options.eq(untried & 7)"),
+        "solution_is_ahead",
+        ["no_solution_is_missed"],
+    ),
+    "a short stack": (
+        ("core.py", "capacity=shape.cells", "capacity=2"),
+        "stack_is_a_chain",
+        ["stack_never_overflows"],
+    ),
+    "a misread clue": (
+        ("core.py", "code == digit for", "code == 5 - digit for"),
+        "clues_stay",
+        ["grid_keeps_clues"],
+    ),
+    "a digit that is retried for ever": (
+        ("core.py", "stack.entry.options.eq(untried)", "stack.entry.options.eq(stack.top.options)"),
+        "one_place_falls",
+        ["search_ends"],
+    ),
+}
+
+
+def prove(name, folder, file, old, new):
+    env = edited_package(folder, f"design/sudoku/{file}", old, new)
+    done = lightsout("prove", f"sudoku.4x4.{name}", "--json", cwd=folder, env=env)
+    assert done.returncode == 1, done.stdout + done.stderr
+    return {line["name"].rpartition(".")[2]: line for line in json_lines(done)}
+
+
+@pytest.mark.parametrize("fault", FAULTS)
+def test_a_fault_fails_a_fact_and_the_claims_that_rest_on_it(fault, tmp_path):
+    change, fact, claims = FAULTS[fault]
+    results = prove(claims[0], tmp_path, *change)
+    assert results[fact]["status"] == "failed"
+    assert "goal" in results[fact]["detail"]
+    assert (tmp_path / results[fact]["waveform"]).is_file()
+    assert [results[claim]["status"] for claim in claims] == ["undecided"] * len(claims)
+
+
+def test_each_claim_has_a_fault():
+    assert {claim for *_, claims in FAULTS.values() for claim in claims} == set(CLAIMS)
+
+
+def test_symbiyosys_names_the_broken_rule(tmp_path):
+    done = "m.d.comb += self.done.eq(1)"
+    results = prove("handshake", tmp_path, "core.py", done, f"{done}, self.ready.eq(1)")
+    assert results["ready"]["status"] == "failed"
+    assert (tmp_path / results["ready"]["waveform"]).is_file()
+    assert "proven" not in {result["status"] for result in results.values()}
