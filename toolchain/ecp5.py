@@ -26,6 +26,5 @@ def route(verilog: str, seconds: float = 1800) -> Routed:
     report = nextpnr.run(
         NEXTPNR, _FLAGS.split(), yosys.run(script, {"in.v": verilog}, seconds), seconds
     )
-    return Routed(
-        *(report.used[kind] for kind in ("TRELLIS_COMB", "TRELLIS_FF", "DP16KD")), report.mhz
-    )
+    used = report.used
+    return Routed(used["TRELLIS_COMB"], used["TRELLIS_FF"], used["DP16KD"], report.mhz)

@@ -89,7 +89,7 @@ def _list(jobs: Sequence[Job], as_json: bool) -> None:
             if as_json:
                 print(json.dumps({"name": prop.name, "claim": prop.words, "slow": job.slow}))
             else:
-                print(f"{prop.name:34}{'--all' if job.slow else '':7}{prop.words}")
+                print(f"{prop.name:42}{'--all' if job.slow else '':7}{prop.words}")
 
 
 def _show(job: Job, result: Result, as_json: bool, shown: set[str]) -> None:
@@ -102,12 +102,14 @@ def _show(job: Job, result: Result, as_json: bool, shown: set[str]) -> None:
         waveform = {"waveform": str(folder / result.waveform)} if result.waveform else {}
         print(json.dumps(line | waveform), flush=True)
         return
-    line_text = f"{result.status:10}{result.name:34}{result.seconds:5.1f} s  {result.detail}"
+    line_text = f"{result.status:10}{result.name:42}{result.seconds:5.1f} s  {result.detail}"
     terminal.say(line_text.rstrip())
     if result.status is Status.FAILED and result.trace:
         picture = pictures.counterexample(result.trace)
         if picture not in shown:
             shown.add(picture)
             terminal.say(f"\n{picture}\n\nWaveform: {folder / result.waveform}\n")
-    elif result.status is Status.ERROR and result.log:
-        terminal.say(f"{'':10}Log: {folder / result.log}")
+    elif result.status in (Status.FAILED, Status.ERROR):
+        for kind, name in (("Log", result.log), ("Waveform", result.waveform)):
+            if name:
+                terminal.say(f"{'':10}{kind}: {folder / name}")
