@@ -4,7 +4,7 @@ VENV := build/venv
 BIN := $(VENV)/bin
 INSTALL := $(BIN)/python -m pip install --quiet --constraint constraints.txt --editable
 
-.PHONY: help prove prove-all mutate sim bench test lint clean
+.PHONY: help prove prove-all mutate sim play bench test lint clean
 
 help:  ## list these targets
 	@awk -F ':.*## ' '/^[a-z-]+:.*## / {printf "  make %-10s %s\n", $$1, $$2}' Makefile
@@ -21,7 +21,10 @@ mutate: $(VENV)/base.ok  ## plant faults in the core and see the proofs catch th
 sim: $(VENV)/base.ok  ## watch three boards being solved, then run all 2^25
 	@$(BIN)/lightsout sim
 
-bench: $(VENV)/fpga.ok  ## measure area and speed
+play: $(VENV)/base.ok  ## play both puzzles in a browser
+	@$(BIN)/lightsout play $(if $(OUTPUT),--output "$(OUTPUT)")
+
+bench: $(VENV)/fpga.ok $(VENV)/dev.ok  ## measure area and speed
 	@$(BIN)/lightsout bench $(PARTS)
 
 test: $(VENV)/dev.ok  ## run the tests

@@ -21,6 +21,7 @@ _COMMANDS = {
     "random": "print a solvable board",
     "export": "write the core as Verilog",
     "sudoku": "solve Sudoku on its core, or write that core as Verilog",
+    "play": "play both puzzles in a browser, on the proven gates",
     "mutate": "plant faults in the core and see the proofs catch them",
     "bench": "measure area and speed",
 }

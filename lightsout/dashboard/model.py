@@ -15,6 +15,7 @@ BENCHMARKS = {
     "solve": "The software solver",
     "sudoku": "The Sudoku core's speed",
     "sudoku_solve": "The Sudoku simulator",
+    "play": "The page",
     "check": "The checker",
     "soundness": "The checker on mutants",
 }

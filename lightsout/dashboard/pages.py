@@ -16,7 +16,9 @@ def render(template: str, **values: Any) -> str:
 @functools.cache
 def _environment() -> jinja2.Environment:
     environment = jinja2.Environment(
-        loader=jinja2.PackageLoader("lightsout.dashboard", "."),
+        loader=jinja2.ChoiceLoader(
+            [jinja2.PackageLoader(f"lightsout.{name}", ".") for name in ("dashboard", "play")]
+        ),
         autoescape=True,
         undefined=jinja2.StrictUndefined,
         trim_blocks=True,

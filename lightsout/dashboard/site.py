@@ -43,5 +43,14 @@ def write(build: Path) -> Path:
     put("results.json", formats.as_json(summary))
     put("junit.xml", formats.as_junit(summary))
     put("summary.md", formats.as_markdown(summary))
-    put("index.html", pages.render("index.html.j2", summary=summary, links=links, store=store))
+    put(
+        "index.html",
+        pages.render(
+            "index.html.j2",
+            summary=summary,
+            links=links,
+            store=store,
+            playable=(folder / "play").is_dir(),
+        ),
+    )
     return folder / "index.html"

@@ -24,7 +24,7 @@ _UP_TO_8 = list(itertools.product(range(1, 9), range(1, 9)))
 _3_TO_6 = list(itertools.product(range(3, 7), range(3, 7)))
 _KINDS: dict[str, tuple[str, int, bool, list[tuple[int, int]]]] = {
     "plain": ("two states", 2, False, [*_UP_TO_8, (9, 9), (11, 11), (16, 16)]),
-    "fewest": ("fewest presses", 2, True, [(1, 2), (2, 3), (4, 4), (5, 5), (5, 6)]),
+    "fewest": ("fewest presses", 2, True, [(1, 2), (2, 3), (5, 6), *((n, n) for n in range(3, 7))]),
     "three": ("three colours", 3, False, _3_TO_6),
     "three_fewest": ("three colours, fewest presses", 3, True, _3_TO_6),
 }

@@ -1,0 +1,3 @@
+"""The page to play on. Its answers come from the proven netlists, run as WebAssembly."""
+
+__all__: list[str] = []

@@ -1,0 +1,53 @@
+// What both games need.
+"use strict";
+
+const $ = (id) => document.getElementById(id);
+const sum = (numbers) => numbers.reduce((total, n) => total + n, 0);
+const plural = (n, one, many) => `${n.toLocaleString("en")} ${n === 1 ? one : many}`;
+
+/** Fills an element with a square of buttons. It is one tab stop, and arrow keys move within it. */
+function buttonGrid(element, size, onClick) {
+  const cells = Array.from({ length: size * size }, (_, n) => {
+    const cell = Object.assign(document.createElement("button"), { tabIndex: n ? -1 : 0 });
+    const [row, column] = [Math.floor(n / size), n % size];
+    cell.place = `Row ${row + 1}, column ${column + 1}`;
+    cell.onfocus = () => cells.forEach((other) => (other.tabIndex = other === cell ? 0 : -1));
+    cell.onclick = () => {
+      cell.focus(); // Safari does not focus a button that is clicked
+      onClick(n);
+    };
+    cell.onkeydown = (event) => {
+      const move = { ArrowUp: [-1, 0], ArrowDown: [1, 0], ArrowLeft: [0, -1], ArrowRight: [0, 1] }[
+        event.key
+      ];
+      if (!move) return;
+      event.preventDefault();
+      cells[((row + move[0] + size) % size) * size + ((column + move[1] + size) % size)].focus();
+    };
+    return cell;
+  });
+  element.style.setProperty("--size", size);
+  element.replaceChildren(...cells);
+  return cells;
+}
+
+/** The position of both games, kept in the part of the address after the `#`. */
+const address = {
+  read: () => new URLSearchParams(location.hash.slice(1)),
+
+  save(fields) {
+    const kept = this.read();
+    for (const [name, value] of Object.entries(fields)) {
+      if (value) kept.set(name, value === true ? 1 : value);
+      else kept.delete(name);
+    }
+    history.replaceState(null, "", `#${kept}`);
+  },
+
+  /** A field that must match a pattern, if it is there at all. */
+  field(name, pattern, otherwise) {
+    const value = this.read().get(name);
+    if (value !== null && !pattern.test(value)) throw new SyntaxError(name);
+    return value ?? otherwise;
+  },
+};

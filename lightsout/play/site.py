@@ -1,0 +1,84 @@
+"""Writes the page: a folder of static files that opens from disk."""
+
+import base64
+import functools
+import gzip
+import json
+from collections.abc import Callable, Iterator, Mapping
+from importlib import resources
+from pathlib import Path
+
+from lightsout import files, store
+from lightsout.benchmarks.sudoku import INKALA
+from lightsout.dashboard import pages
+from lightsout.design.sudoku.core import Sudoku
+from lightsout.formal.lights.puzzle import Puzzle
+from lightsout.proofs.engines import netlists
+from lightsout.toolchain import process, wasm, workers, yosys
+from lightsout.toolchain.errors import ToolError
+from lightsout.toolchain.netlist import Netlist
+
+SIZES = (3, 4, 5, 6)
+PUZZLES = [Puzzle(size, size, states, fewest=True) for size in SIZES for states in (2, 3)]
+
+SUDOKU_MHZ = 63.0
+"""The routed clock rate in docs/figures.md. A test keeps the two the same."""
+
+_SCRIPTS = ("gates.js", "common.js", "watch.js", "lights.js", "sudoku.js", "main.js")
+_SECONDS = 600  # for each core
+
+
+def write(folder: Path, cores: Mapping[str, object]) -> Path:
+    """Write the page for some packed cores, and return its path."""
+    folder.mkdir(parents=True, exist_ok=True)
+    for name in (*_SCRIPTS, "play.css"):
+        files.write(folder / name, (resources.files(__package__) / name).read_text("utf-8"))
+    facts = f"const SUDOKU_MHZ = {SUDOKU_MHZ};\nconst NETLISTS = {json.dumps(cores)};\n"
+    files.write(folder / "netlists.js", facts)
+    page = pages.render(
+        "play.html.j2",
+        scripts=["netlists.js", *_SCRIPTS],
+        sizes=SIZES,
+        inkala=INKALA,
+        beside_dashboard=(folder.parent / "results.json").exists(),
+    )
+    files.write(folder / "index.html", page)
+    return folder / "index.html"
+
+
+def packed(netlist: Netlist) -> dict[str, object]:
+    """What `gates.js` needs to run a netlist."""
+    code, reserved = wasm.compile_netlist(netlist)
+    return {
+        "code": base64.b64encode(gzip.compress(code, mtime=0)).decode(),
+        "reserved": reserved,
+        "inputs": {name: len(word) for name, word in netlist.inputs.items()},
+        "outputs": {name: len(word) for name, word in netlist.outputs.items()},
+    }
+
+
+def cores(advance: Callable[[int], None] = lambda _: None) -> dict[str, object]:
+    """Every core that the page offers. They are cached until the sources change."""
+    record = store.load(process.cache_folder(), "play")
+    if record and record.current:
+        return dict(record.data)
+    process.warm(yosys.PROGRAM)
+    tasks = [workers.Task(functools.partial(_build, p), _SECONDS) for p in [None, *PUZZLES]]
+    built = {}
+    for _, event in workers.run(tasks):
+        if not isinstance(event, workers.Ended):
+            built.update(event)
+            advance(1)
+        elif event.problem:
+            raise ToolError(f"a core could not be built: {event.problem}", event.log)
+    store.save(process.cache_folder(), "play", built)
+    return built
+
+
+def _build(puzzle: Puzzle | None) -> Iterator[dict[str, object]]:
+    """Each core in the very form that its proofs read."""
+    if puzzle is None:
+        yield {"sudoku": packed(netlists.elaborated(Sudoku()))}
+    else:
+        name = f"lights-{puzzle.rows}-{puzzle.states}"
+        yield {name: packed(netlists.exported(netlists.core_for(puzzle)))}

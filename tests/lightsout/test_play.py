@@ -1,0 +1,263 @@
+"""Whole games in Chromium, through the controls."""
+
+import json
+import re
+
+import pytest
+from playwright.sync_api import expect
+
+import oracle
+from helpers import ROOT, assert_refused, json_lines, lightsout, needs, public
+from lightsout.benchmarks import play as benchmark
+from lightsout.benchmarks.sudoku import INKALA
+from lightsout.design import LightsOut
+from lightsout.play import site
+from lightsout.proofs.engines import netlists
+from lightsout.proofs.lights import family
+from lightsout.sudoku import grids, reader
+from lightsout.toolchain.mutation import Fault
+
+PLUS = "00000" + "00100" + "01110" + "00100" + "00000"
+expect.set_options(timeout=30_000)
+
+
+@pytest.fixture(scope="module")
+def browser():
+    needs(benchmark.chromium_name())
+    with benchmark.chromium() as browser:
+        yield browser
+
+
+@pytest.fixture(scope="module")
+def index(tmp_path_factory):
+    folder = tmp_path_factory.mktemp("with space")
+    assert lightsout("play", "--output", "build/dashboard/play", cwd=folder).returncode == 0
+    return folder / "build/dashboard/play/index.html"
+
+
+@pytest.fixture
+def visit(browser, index):
+    """Opens a position. Any console error or network request fails the test."""
+    trouble, pages = [], []
+
+    def visit(position="", path=index, **options):
+        pages.append(page := browser.new_page(**options))
+        page.on("pageerror", trouble.append)
+        page.on("console", lambda line: line.type == "error" and trouble.append(line.text))
+        page.on("request", lambda r: r.url.startswith(("file:", "data:")) or trouble.append(r.url))
+        page.goto(f"{path.as_uri()}#{position}")
+        page.wait_for_selector("body[data-ready]")
+        return page
+
+    yield visit
+    for page in pages:
+        page.close()
+    assert not trouble
+
+
+def cells(page, what):
+    """The lights or the marks, as one string."""
+    return page.eval_on_selector_all(
+        "#board button", f"all => all.map(b => b.dataset.{what}).join('')"
+    )
+
+
+def digits(page):
+    return "".join(text or "0" for text in page.locator("#grid button").all_text_contents())
+
+
+def press(page, cell):
+    page.locator("#board button").nth(cell).click()
+
+
+def follow_the_marks(page):
+    for cell, count in enumerate(cells(page, "mark")):
+        for _ in range(int(count)):
+            press(page, cell)
+
+
+def go_to(page, position):
+    page.evaluate("delete document.body.dataset.ready")
+    page.evaluate("position => { location.hash = position }", position)
+    page.wait_for_selector("body[data-ready]")
+
+
+@pytest.mark.parametrize("size, states", [(5, 2), (5, 3), (4, 2)])
+def test_a_game_of_lights_out(visit, size, states):
+    page = visit()
+    page.evaluate(
+        "() => { let n = 1; Math.random = () => (n = (n * 48271) % 2147483647) / 2 ** 31 }"
+    )
+    page.select_option("#size", str(size))
+    page.select_option("#states", str(states))
+    page.wait_for_function(f"lights.size === {size} && lights.states === {states}")
+    page.click("#random10")
+    start = cells(page, "light")
+    board = oracle.grid(re.findall("." * size, start))
+    fewest = min(sum(map(sum, key)) for key in oracle.keys(board, states))
+    assert 0 < fewest <= 10
+    expect(page.locator("#fewest")).to_have_text(str(fewest))
+
+    press(page, 3)
+    page.click("#undo")
+    assert cells(page, "light") == start
+    page.click("#solve")
+    press(page, cells(page, "mark").index("0"))  # a stray press
+    page.reload()
+    expect(page.locator("#presses")).to_have_text("1")
+    follow_the_marks(page)
+    expect(page.locator("#lights-status")).to_contain_text("You won")
+
+    page.click("#restart")
+    follow_the_marks(page)
+    expect(page.locator("#lights-status")).to_contain_text("the fewest possible")
+
+
+def test_setup_by_keyboard_poses_a_board_without_a_solution(visit):
+    page = visit(f"board={'0' * 25}")
+    page.locator("#setup").press("Enter")
+    page.locator("#board button").nth(1).focus()
+    page.keyboard.press("ArrowLeft")
+    page.keyboard.press("Space")
+    assert cells(page, "light") == "1" + "0" * 24
+    page.click("#solve")
+    expect(page.locator("#lights-status")).to_contain_text("no solution")
+
+
+def test_watching_the_hardware(visit):
+    page = visit(f"board={'1' * 25}")
+    page.click("#watch")
+    for _ in range(7):
+        page.click("#step")
+    expect(page.locator("#lights-status")).to_contain_text(
+        "Cycle 3: done pulses with solvable high"
+    )
+    assert cells(page, "light").startswith("0" * 20)
+    page.click("#run")
+    expect(page.locator("#lights-status")).to_contain_text("That clears the board")
+    assert (cells(page, "light"), cells(page, "mark").count("1")) == ("0" * 25, 15)
+    expect(page.locator("#diagram .key_row")).to_have_count(5)
+
+
+def test_a_game_of_sudoku(visit):
+    page = visit()
+    page.click("#show-sudoku")
+    cell, status = page.locator("#grid button").nth, page.locator("#sudoku-status")
+    cell(0).click()
+    for key in ("5", "ArrowRight", "5"):
+        page.keyboard.press(key)
+    expect(page.locator("#grid .clash")).to_have_count(2)
+    expect(page.locator("#fix")).to_be_disabled()
+    cell(1).click(button="right")
+    page.click("#fix")
+    cell(0).press("Delete")
+    assert digits(page) == "5" + "0" * 80
+
+    page.select_option(
+        "#example", label="Arto Inkala\N{RIGHT SINGLE QUOTATION MARK}s hardest, 2012"
+    )
+    cell(8).press("1")
+    page.click("#finish")
+    expect(status).to_contain_text("No solution with your digits")
+    assert digits(page) == grids.with_zeros(f"{INKALA[:8]}1{INKALA[9:]}")
+    cell(8).press("9")
+    page.click("#finish")
+    expect(status).to_contain_text(f"µs at {site.SUDOKU_MHZ:g} MHz")
+    page.reload()
+    for kind, count in {"clue": 21, "yours": 1, "core": 59}.items():
+        expect(page.locator(f"#grid .{kind}")).to_have_count(count)
+    assert grids.solves(digits(page), grids.with_zeros(INKALA))
+
+
+def test_finishing_a_pasted_sudoku_by_touch_on_a_phone(visit):
+    solved = "".join(
+        str((row * 3 + row // 3 + col) % 9 + 1) for row in range(9) for col in range(9)
+    )
+    page = visit("game=sudoku", viewport={"width": 360, "height": 700}, has_touch=True)
+    for text, words in [("123", "that text has 3"), (f".{solved[1:]}", "Play by hand")]:
+        page.fill("#paste", text)
+        page.keyboard.press("Enter")
+        expect(page.locator("#sudoku-status")).to_contain_text(words)
+    page.locator("#grid button").first.tap()
+    page.locator("#keypad button").first.tap()
+    expect(page.locator("#sudoku-status")).to_have_text("You solved it!")
+    assert page.evaluate("document.documentElement.scrollWidth") == 360
+
+
+@pytest.mark.parametrize(
+    "position", ["board=101", "size=99", f"board={PLUS}&moves=25", "clues=<b>", "game=x", "%%%"]
+)
+def test_a_damaged_link_gets_a_message_and_a_game(visit, position):
+    page = visit(position)
+    expect(page.locator("#problem")).to_contain_text("damaged")
+    assert "1" in cells(page, "light")
+
+
+def test_a_faulty_netlist_changes_the_answers(visit, tmp_path):
+    good = netlists.exported(LightsOut(fewest=True))
+    wrong = Fault(good.outputs["key_row"][0], "inverted").plant(good)
+    # In Sudoku's place goes a core that never answers.
+    silent = Fault(good.outputs["done"][0], "stuck at 0").plant(good)
+    cores = site.cores() | {"lights-5-2": site.packed(wrong), "sudoku": site.packed(silent)}
+    position = f"board={PLUS}&hints=1"
+    page = visit(position, site.write(tmp_path, cores))
+    assert cells(visit(position), "mark") == "0" * 12 + "1" + "0" * 12 != cells(page, "mark")
+
+    page.click("#show-sudoku")
+    page.click("#finish")
+    expect(page.locator("#searched")).to_contain_text("so far")
+    page.get_by_role("button", name="Stop").click()
+    expect(page.locator("#sudoku-status")).to_contain_text("stopped")
+
+
+@pytest.mark.parametrize("states", [2, 3])
+def test_public_boards_get_the_keys_of_the_command(visit, tmp_path, states):
+    paths = [path for path in sorted(public("boards").iterdir()) if path.name != "spellings.json"]
+    cases = [case for path in paths for case in json.loads(path.read_bytes())["cases"]]
+    boards = [c["rows"] for c in cases if c["states"] == states and len(c["rows"]) in site.SIZES]
+    boards = [rows for rows in boards if len(rows) == len(rows[0])]
+    text = json.dumps(list(map(oracle.grid, boards)))
+    done = lightsout("sim", "-", "--json", "--fewest", "--states", states, cwd=tmp_path, stdin=text)
+    page = visit()
+    in_page = page.evaluate(
+        """async ([boards, states]) => {
+            const answers = [];
+            for (const rows of boards) {
+                await lights.choose(rows.length, states);
+                const { key, cycles } = lights.ask([...rows.join("")].map(Number));
+                answers.push([key?.join("") ?? "", cycles]);
+            }
+            return answers;
+        }""",
+        [boards, states],
+    )
+    assert in_page == [["".join(a["key"] or []), a["latency"]] for a in json_lines(done)]
+
+
+def test_public_sudokus_get_the_grids_and_cycles_of_the_command(visit, tmp_path):
+    paths = sorted(public("sudoku").glob("*.txt"))
+    puzzles = [puzzle for path in paths for puzzle in reader.read(path.name, path.read_bytes())[:3]]
+    done = lightsout("sudoku", "solve", "-", "--json", cwd=tmp_path, stdin="\n".join(puzzles))
+    page = visit()
+    for puzzle, answer in zip(puzzles, json_lines(done), strict=True):
+        go_to(page, f"game=sudoku&clues={puzzle}")
+        page.click("#finish")
+        expect(page.locator("#sudoku-status")).to_contain_text(f" in {answer['cycles']:,} cycles")
+        assert digits(page) == (answer["grid"] or puzzle)
+
+
+def test_the_site_is_small_and_links_with_the_dashboard(index):
+    assert sum(path.stat().st_size for path in index.parent.iterdir()) < 3_000_000
+    assert 'href="../index.html"' in index.read_text()
+    assert 'href="play/index.html"' in (index.parents[1] / "index.html").read_text()
+
+
+def test_the_page_has_only_proven_cores_and_the_documented_clock_rate():
+    assert set(map(family.name_of, site.PUZZLES)) <= {job.name for job in family.JOBS}
+    assert f"routes at {site.SUDOKU_MHZ} MHz" in (ROOT / "docs/figures.md").read_text()
+
+
+def test_a_place_that_cannot_be_written_is_refused(tmp_path):
+    (tmp_path / "taken").write_text("mine")
+    assert_refused(lightsout("play", "--output", "taken", cwd=tmp_path), "taken")
+    assert (tmp_path / "taken").read_text() == "mine"
