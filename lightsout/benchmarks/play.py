@@ -9,9 +9,9 @@ from pathlib import Path
 
 from playwright.sync_api import Browser, sync_playwright
 
-from lightsout.benchmarks.sudoku import INKALA
 from lightsout.benchmarks.table import Table
 from lightsout.play import site
+from lightsout.sudoku.grids import INKALA
 from lightsout.toolchain import process
 
 _RUNS = 5

@@ -8,11 +8,9 @@ from lightsout.benchmarks.table import Table, public_data
 from lightsout.design.sudoku.core import Sudoku
 from lightsout.proofs.engines import netlists
 from lightsout.sudoku import grids, reader, solver
+from lightsout.sudoku.grids import INKALA
 from lightsout.toolchain import ecp5
 from lightsout.toolchain.errors import ToolError
-
-INKALA = "8..........36......7..9.2...5...7.......457.....1...3...1....68..85...1..9....4.."
-"""Arto Inkala's "world's hardest" puzzle of 2012."""
 
 _SHUFFLES = 400
 # In microseconds. These are quoted, and not measured by this benchmark.

@@ -4,9 +4,9 @@ import random
 import tempfile
 from pathlib import Path
 
-from lightsout.benchmarks.sudoku import INKALA
 from lightsout.benchmarks.table import Table, public_data, timed
 from lightsout.sudoku import cache, grids, reader
+from lightsout.sudoku.grids import INKALA
 
 
 def measure() -> Table:

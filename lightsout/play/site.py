@@ -9,11 +9,11 @@ from importlib import resources
 from pathlib import Path
 
 from lightsout import files, store
-from lightsout.benchmarks.sudoku import INKALA
 from lightsout.dashboard import pages
 from lightsout.design.sudoku.core import Sudoku
 from lightsout.formal.lights.puzzle import Puzzle
 from lightsout.proofs.engines import netlists
+from lightsout.sudoku.grids import INKALA
 from lightsout.toolchain import process, wasm, workers, yosys
 from lightsout.toolchain.errors import ToolError
 from lightsout.toolchain.netlist import Netlist

@@ -4,6 +4,9 @@ import random
 import re
 from typing import NamedTuple
 
+INKALA = "8..........36......7..9.2...5...7.......457.....1...3...1....68..85...1..9....4.."
+"""Arto Inkala's "world's hardest" puzzle of 2012."""
+
 BLANKS = "0._*xX-"
 
 _ZEROS = str.maketrans(dict.fromkeys(BLANKS, "0"))

@@ -44,10 +44,10 @@ def run(watched: Watched, cycles: int, seed: int, tally: Tally | None = None) ->
     return None
 
 
-def quick(watched: Watched, tally: Tally | None = None) -> Trace | None:
+def quick(watched: Watched) -> Trace | None:
     """Many short runs, for the power-up state, and then a few longer ones."""
     for seed, cycles in enumerate([48] * 16 + [256] * 8 + [_BLOCK] * 4):
-        if trace := run(watched, cycles, seed, tally):
+        if trace := run(watched, cycles, seed):
             return trace
     return None
 

@@ -9,12 +9,12 @@ from playwright.sync_api import expect
 import oracle
 from helpers import ROOT, assert_refused, json_lines, lightsout, needs, public
 from lightsout.benchmarks import play as benchmark
-from lightsout.benchmarks.sudoku import INKALA
 from lightsout.design import LightsOut
 from lightsout.play import site
 from lightsout.proofs.engines import netlists
 from lightsout.proofs.lights import family
 from lightsout.sudoku import grids, reader
+from lightsout.sudoku.grids import INKALA
 from lightsout.toolchain.mutation import Fault
 
 PLUS = "00000" + "00100" + "01110" + "00100" + "00000"
