@@ -1,22 +1,17 @@
 """How long `lightsout check` takes on the public designs, and whether it is right."""
 
-import json
 import statistics
 import tempfile
 from pathlib import Path
 
-from lightsout.benchmarks.table import Table, public_data, timed
+from lightsout.benchmarks.table import Table, public_designs, timed
 
 _VERDICTS = {0: "proven", 1: "failed", 2: "refused", 3: "undecided"}
 
 
 def measure() -> Table:
-    truth = public_data().resolve() / "rtl" / "truth.json"
     with tempfile.TemporaryDirectory(prefix="lightsout-") as folder:
-        if truth.exists():
-            entries = json.loads(truth.read_bytes())
-            expected = {truth.with_name(entry["file"]): entry["verdict"] for entry in entries}
-        else:
+        if not (expected := public_designs()):
             timed(["export", "-o", "core.v"], folder)
             expected = {Path(folder, "core.v"): "proven"}
         runs = {path: timed(["check", str(path), "-o", "."], folder) for path in expected}

@@ -1,9 +1,8 @@
 """The size and speed of the 5×5 core, beside other people's ways to build it."""
 
-import json
 from concurrent.futures import ThreadPoolExecutor
 
-from lightsout.benchmarks.table import Table, public_data
+from lightsout.benchmarks.table import Table, correct_verilog
 from lightsout.design.lights.core import LightsOut
 from lightsout.proofs.engines import netlists
 from lightsout.toolchain import ice40, process, yosys
@@ -22,11 +21,8 @@ def figures(source: str, read: str = "read_verilog") -> list[object]:
 def measure() -> Table:
     process.warm(yosys.PROGRAM)
     designs = {"this core": (netlists.verilog(LightsOut()), "read_verilog")}
-    truth = public_data() / "rtl" / "truth.json"
-    for entry in json.loads(truth.read_bytes()) if truth.exists() else []:
-        path = truth.with_name(entry["file"])
-        if entry["verdict"] == "proven" and path.suffix in (".sv", ".v"):
-            designs[path.name] = path.read_text("utf-8"), "read_slang -j 1"
+    for path in correct_verilog():
+        designs[path.name] = path.read_text("utf-8"), "read_slang -j 1"
     with ThreadPoolExecutor(2) as pool:
         measured = pool.map(lambda design: figures(*design), designs.values())
     rows = [[name, *values] for name, values in zip(designs, measured, strict=True)]

@@ -1,12 +1,11 @@
 """Whether the checker ever gives a false verdict on mutants of correct designs."""
 
 import functools
-import json
 import random
 from collections import Counter
 from collections.abc import Iterator, Sequence
 
-from lightsout.benchmarks.table import Table, public_data
+from lightsout.benchmarks.table import Table, correct_verilog
 from lightsout.checking.interface import interface
 from lightsout.design.lights.core import LightsOut
 from lightsout.formal.lights.puzzle import Puzzle
@@ -31,11 +30,9 @@ _COLUMNS = ["failed", "proven", "of those, swept", "undecided", "false verdicts"
 def measure() -> Table:
     process.warm(yosys.PROGRAM)
     designs = {"this core": netlists.elaborated(LightsOut())}
-    truth = public_data() / "rtl" / "truth.json"
-    for entry in json.loads(truth.read_bytes()) if truth.exists() else []:
-        if entry["verdict"] == "proven" and not entry["file"].endswith(".vhd"):
-            sources = frontend.Sources([truth.with_name(entry["file"])])
-            designs[entry["file"]] = frontend.read_design(sources, interface(Puzzle()), 60).netlist
+    for path in correct_verilog():
+        sources = frontend.Sources([path])
+        designs[path.name] = frontend.read_design(sources, interface(Puzzle()), 60).netlist
 
     share = -(-_MUTANTS // len(designs))
     samples = [random.Random(0).sample(mutation.faults(n), share) for n in designs.values()]

@@ -1,5 +1,6 @@
 """The form of a benchmark's result, and what several benchmarks need."""
 
+import json
 import os
 import subprocess
 import sys
@@ -20,6 +21,19 @@ class Table:
 def public_data() -> Path:
     """The folder of public designs and boards. It need not exist."""
     return Path(os.environ.get("LIGHTSOUT_DATA", "../shared"))
+
+
+def public_designs() -> dict[Path, str]:
+    """Each public design's expected verdict. Empty without the public data."""
+    truth = public_data().resolve() / "rtl" / "truth.json"
+    entries = json.loads(truth.read_bytes()) if truth.exists() else []
+    return {truth.with_name(entry["file"]): entry["verdict"] for entry in entries}
+
+
+def correct_verilog() -> list[Path]:
+    """The public Verilog and SystemVerilog designs that keep every rule."""
+    correct = [path for path, verdict in public_designs().items() if verdict == "proven"]
+    return [path for path in correct if path.suffix in (".sv", ".v")]
 
 
 class Timed(NamedTuple):
