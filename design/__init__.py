@@ -4,16 +4,17 @@ import importlib
 from typing import TYPE_CHECKING, Any
 
 if TYPE_CHECKING:
+    from lightsout.design.bus.peripheral import Peripheral
     from lightsout.design.lights.core import LightsOut
     from lightsout.design.sudoku.core import Sudoku
 
-__all__ = ["LightsOut", "Sudoku"]
+__all__ = ["LightsOut", "Peripheral", "Sudoku"]
 
-_HOMES = {"LightsOut": "lights", "Sudoku": "sudoku"}
+_HOMES = {"LightsOut": "lights.core", "Peripheral": "bus.peripheral", "Sudoku": "sudoku.core"}
 
 
 def __getattr__(name: str) -> Any:
     # Amaranth is slow to import, and the algebra does without it.
     if name in _HOMES:
-        return getattr(importlib.import_module(f"{__name__}.{_HOMES[name]}.core"), name)
+        return getattr(importlib.import_module(f"{__name__}.{_HOMES[name]}"), name)
     raise AttributeError(f"module {__name__!r} has no attribute {name!r}")

@@ -14,6 +14,8 @@ def to_rtlil(component: wiring.Component, name: str, resetn: bool = True) -> str
     fragment.add_domains(sync)
     fragment.add_statements("comb", sync.rst.eq(~pin))  # Amaranth's resets are active high
     ports = [Value.cast(port) for _, _, port in component.signature.flatten(component)]
+    for port in ports:
+        port.name = port.name.replace("__", "_")  # which VHDL could not spell
     text = rtlil.convert(fragment, name, ports=[sync.clk, *[pin] * resetn, *ports], emit_src=False)
     # Amaranth numbers ports from 0, which Yosys takes for "no number", and so puts the clock last.
     return re.sub(r"(?m)^( *wire .*(?:in|out)put )(\d+)", lambda m: f"{m[1]}{int(m[2]) + 1}", text)

@@ -16,21 +16,25 @@ COVERS = {
 }
 
 
+def past(m: Module, event: Value) -> Signal:
+    """Whether something happened in the cycle before."""
+    happened = Signal()
+    m.d.sync += happened.eq(event)
+    return happened
+
+
+def ever(m: Module, event: Value) -> Signal:
+    """Whether something has happened since the last reset."""
+    happened = Signal()
+    m.d.sync += happened.eq(happened | event)
+    return happened
+
+
 def covers(m: Module, monitor: HandshakeMonitor) -> dict[str, Value]:
     """The condition for each name in `COVERS`. The history that they need is added to `m`."""
     solver, reset = monitor.solver, ResetSignal()
     receiving, waiting, sending = (monitor.phase == phase for phase in Phase)
     midway = monitor.row != 0
-
-    def past(event: Value) -> Signal:
-        happened = Signal()
-        m.d.sync += happened.eq(event)
-        return happened
-
-    def ever(event: Value) -> Signal:
-        happened = Signal()
-        m.d.sync += happened.eq(happened | event)
-        return happened
 
     def reset_during(event: Value) -> Value:
         # This must outlive the reset, and must not count the state in which the core powers up.
@@ -39,12 +43,12 @@ def covers(m: Module, monitor: HandshakeMonitor) -> dict[str, Value]:
         return happened & solver.ready
 
     gap = receiving & midway & ~solver.valid
-    key_sent = receiving & past(sending) & ever(sending & (solver.key_row != 0))
+    key_sent = receiving & past(m, sending) & ever(m, sending & (solver.key_row != 0))
     return {
         "solvable": key_sent & solver.ready,
-        "unsolvable": past(solver.done & ~solver.solvable) & solver.ready,
-        "back_to_back": ever(key_sent & solver.valid) & ~ever(gap) & solver.done,
-        "gaps": ever(gap & past(gap)) & solver.done,
+        "unsolvable": past(m, solver.done & ~solver.solvable) & solver.ready,
+        "back_to_back": ever(m, key_sent & solver.valid) & ~ever(m, gap) & solver.done,
+        "gaps": ever(m, gap & past(m, gap)) & solver.done,
         "reset_while_receiving": reset_during(receiving & midway),
         "reset_while_waiting": reset_during(waiting),
         "reset_while_sending": reset_during(sending & midway),

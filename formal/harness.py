@@ -10,7 +10,8 @@ from amaranth.lib.wiring import In
 from lightsout.formal.covers import covers
 from lightsout.formal.handshake import HandshakeMonitor
 
-Invariants = Callable[[HandshakeMonitor], Mapping[str, Value]]
+Named = Mapping[str, Value]
+Invariants = Callable[[HandshakeMonitor], Named]
 
 
 class Harness(wiring.Component):
@@ -26,19 +27,25 @@ class Harness(wiring.Component):
         m.submodules.monitor = monitor = self.monitor
         m.d.comb += [core.valid.eq(self.valid), core.board_row.eq(self.board_row)]
 
-        def named(name: str) -> Module:
-            # Amaranth's properties have no names, but the modules around them do.
-            m.submodules[name] = module = Module()
-            return module
-
-        # The contract's one assumption: the first cycle is a reset.
-        with m.If(Initial()):
-            m.d.comb += Assume(ResetSignal())
-
-        for name, broken in monitor.broken.items():
-            named(f"rule_{name}").d.comb += Assert(~broken)
-        for name, holds in self.invariants(monitor).items():
-            named(f"invariant_{name}").d.comb += Assert(ResetSignal() | holds)
-        for name, happens in covers(m, monitor).items():
-            named(f"cover_{name}").d.comb += Cover(~ResetSignal() & happens)
+        state(m, monitor.broken, self.invariants(monitor), covers(m, monitor))
         return m
+
+
+def state(m: Module, broken: Named, invariants: Named, covers: Named) -> None:
+    """Add the assumption and the properties to a harness."""
+
+    def named(name: str) -> Module:
+        # Amaranth's properties have no names, but the modules around them do.
+        m.submodules[name] = module = Module()
+        return module
+
+    # The contract's one assumption: the first cycle is a reset.
+    with m.If(Initial()):
+        m.d.comb += Assume(ResetSignal())
+
+    for name, is_broken in broken.items():
+        named(f"rule_{name}").d.comb += Assert(~is_broken)
+    for name, holds in invariants.items():
+        named(f"invariant_{name}").d.comb += Assert(ResetSignal() | holds)
+    for name, happens in covers.items():
+        named(f"cover_{name}").d.comb += Cover(~ResetSignal() & happens)

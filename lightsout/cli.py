@@ -22,6 +22,8 @@ _COMMANDS = {
     "export": "write the core as Verilog",
     "sudoku": "solve Sudoku on its core, or write that core as Verilog",
     "play": "play both puzzles in a browser, on the proven gates",
+    "build": "build a bitstream for an FPGA board",
+    "emulate": "serve a simulated board on a pseudo-terminal",
     "mutate": "plant faults in the core and see the proofs catch them",
     "bench": "measure area and speed",
 }

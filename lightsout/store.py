@@ -1,7 +1,6 @@
 """Keeps results between runs, each with a fingerprint of the sources and tools behind it."""
 
 import functools
-import hashlib
 import json
 import platform
 import subprocess
@@ -67,12 +66,8 @@ def source_file(name: str) -> Path:
 @functools.cache
 def fingerprint() -> str:
     """A hash of the tools' versions and of all source that a result can depend on."""
-    digest = hashlib.sha256(json.dumps(versions()).encode())
-    for package in _PACKAGES:
-        folder = source_file(package)
-        for path in sorted([*folder.rglob("*.py"), *folder.rglob("*.sby"), *folder.rglob("*.v")]):
-            digest.update(f"{package}/{path.relative_to(folder)}\0".encode() + path.read_bytes())
-    return digest.hexdigest()
+    sources = dict.fromkeys(_PACKAGES, ("**/*.py", "**/*.sby", "**/*.v"))
+    return files.fingerprint(sources, versions())
 
 
 def versions() -> dict[str, str]:

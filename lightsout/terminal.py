@@ -31,19 +31,32 @@ def say(text: str = "") -> None:
 
 
 @contextlib.contextmanager
+def status() -> Iterator[Callable[[str], None]]:
+    """A line on standard error, if that is a terminal. Yields the function that sets its text."""
+    with _bar("", None) as bar:
+        yield lambda text: bar.update(bar.task_ids[0], description=text) if bar else None
+
+
+@contextlib.contextmanager
 def progress(title: str, total: int | None = None) -> Iterator[Callable[[int], None]]:
     """A bar on standard error, if that is a terminal. Yields the function that advances it."""
+    with _bar(title, total) as bar:
+        yield lambda steps: bar.advance(bar.task_ids[0], steps) if bar else None
+
+
+@contextlib.contextmanager
+def _bar(title: str, total: int | None) -> Iterator[Progress | None]:
     console = Console(stderr=True)
     if not console.file.isatty():
-        yield lambda _: None
+        yield None
         return
-    columns = [TextColumn(title, markup=False), BarColumn(), TaskProgressColumn()]
+    columns = [TextColumn("{task.description}", markup=False), BarColumn(), TaskProgressColumn()]
     with Progress(
         *columns, TimeElapsedColumn(), console=console, transient=True, redirect_stdout=False
     ) as bar:
-        task = bar.add_task(title, total=total)
+        bar.add_task(title, total=total)
         _bars.append(bar)
         try:
-            yield lambda steps: bar.advance(task, steps)
+            yield bar
         finally:
             _bars.remove(bar)

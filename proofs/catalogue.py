@@ -1,5 +1,6 @@
 """Every job that `lightsout prove` knows, in the order in which the dashboard shows them."""
 
+from lightsout.proofs.bus import peripheral
 from lightsout.proofs.lights import answer, family, handshake, ports_only, shipped
 from lightsout.proofs.sudoku import handshake as sudoku_handshake
 from lightsout.proofs.sudoku import premises, search
@@ -14,4 +15,5 @@ JOBS = [
     *sudoku_handshake.JOBS,
     *premises.JOBS,
     *search.JOBS,
+    *peripheral.JOBS,
 ]

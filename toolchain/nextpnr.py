@@ -9,17 +9,24 @@ from pathlib import Path
 from lightsout.toolchain import process
 from lightsout.toolchain.errors import ToolError
 
+REMEDY = 'install the `fpga` extra, with pip install ".[fpga]" in a checkout of lightsout'
+REPORT_FLAGS = ["--report", "report.json", "--timing-allow-fail"]
+
 
 @dataclass(frozen=True)
 class Report:
+    """`mhz` and `needed_mhz` are those of the clock with the least to spare, after routing."""
+
     used: dict[str, int]  # by the kind of cell
-    mhz: float  # after routing
+    available: dict[str, int]
+    mhz: float
+    needed_mhz: float
+    meets_timing: bool
 
 
 def run(program: str, flags: Sequence[str], cells: str, seconds: float) -> Report:
     """Place and route a design that is given as Yosys JSON."""
-    argv = [process.find(program, 'install the `fpga` extra: pip install ".[fpga]"'), *flags]
-    argv += ["--json", "in.json", "--report", "out.json", "--timing-allow-fail"]
+    argv = [process.find(program, REMEDY), *flags, "--json", "in.json", *REPORT_FLAGS]
     process.warm(program)
     with tempfile.TemporaryDirectory(prefix="lightsout-") as name:
         folder = Path(name)
@@ -27,6 +34,20 @@ def run(program: str, flags: Sequence[str], cells: str, seconds: float) -> Repor
         code, log = process.run(argv, folder, seconds)
         if code != 0:
             raise ToolError(f"nextpnr failed with exit code {code}", log)
-        report = json.loads((folder / "out.json").read_bytes())
-    used = {kind: entry["used"] for kind, entry in report["utilization"].items()}
-    return Report(used, round(min(clock["achieved"] for clock in report["fmax"].values()), 1))
+        return read_report(folder)
+
+
+def read_report(folder: Path) -> Report:
+    """What a run with `REPORT_FLAGS` left in its folder."""
+    report = json.loads((folder / "report.json").read_bytes())
+    if not report["fmax"]:
+        raise ToolError("nextpnr found no clock to time")
+    cells = report["utilization"]
+    clock = min(report["fmax"].values(), key=lambda each: each["achieved"] / each["constraint"])
+    return Report(
+        {kind: entry["used"] for kind, entry in cells.items()},
+        {kind: entry["available"] for kind, entry in cells.items()},
+        round(clock["achieved"], 1),
+        round(clock["constraint"], 2),
+        clock["achieved"] >= clock["constraint"],
+    )

@@ -20,10 +20,13 @@ Lanes = NDArray[np.uint64]
 
 
 class Simulator:
-    """A compiled netlist and its state, which is all 0 at first."""
+    """A compiled netlist and its state, which is all 0 at first.
 
-    def __init__(self, netlist: Netlist) -> None:
-        code, reserved = compile_netlist(netlist)
+    A `lazy` one gives the same results, and is faster if most gates are at rest most of the time.
+    """
+
+    def __init__(self, netlist: Netlist, lazy: bool = False) -> None:
+        code, reserved = compile_netlist(netlist, lazy)
         engine = wasmtime.Engine()
         self._start(netlist, engine, wasmtime.Module(engine, code), reserved)
 
@@ -53,6 +56,7 @@ class Simulator:
         self, netlist: Netlist, engine: wasmtime.Engine, module: wasmtime.Module, reserved: int
     ) -> None:
         self.netlist, self._module, self._reserved = netlist, module, reserved
+        self._flip_flops = len(flat(netlist.registers))
         self._store = wasmtime.Store(engine)
         exports = wasmtime.Instance(self._store, module, []).exports(self._store)
         memory, run = exports["memory"], exports["run"]
@@ -61,9 +65,14 @@ class Simulator:
 
     def power_up(self, state: Mapping[str, Lanes]) -> None:
         """Set the registers."""
-        size = len(flat(self.netlist.registers))
-        for name, place in _split(self.netlist.registers, self._words(size)).items():
+        words = self._words(self._reserved // 8)
+        words[:] = 0
+        for name, place in _split(self.netlist.registers, words).items():
             place[:] = state.get(name, 0)
+
+    def state(self) -> bytes:
+        """The registers, in a form that is good only for comparing."""
+        return self._words(self._flip_flops).tobytes()
 
     def run(self, inputs: Mapping[str, Lanes], cycles: int) -> dict[str, Lanes]:
         """Go on for some cycles. Inputs and outputs have the shape `(cycles, width)`."""

@@ -35,8 +35,16 @@ def run(script: str, files: Mapping[str, str], seconds: float = 600) -> str:
 
 
 def gates_of_rtlil(rtlil: str) -> Netlist:
-    """The gates of an Amaranth design."""
-    return read_json(run(f"{READ_RTLIL}; {TO_GATES}; write_json out", {"in.il": rtlil}))
+    """The gates of an Amaranth design, without any assertions."""
+    script = f"{READ_RTLIL}; chformal -remove; {TO_GATES}; write_json out"
+    return read_json(run(script, {"in.il": rtlil}))
+
+
+def gates_to_simulate(rtlil: str) -> Netlist:
+    """The gates of an Amaranth design whose ROMs keep their contents, with 0 for each `x`."""
+    script = "read_rtlil in.il; hierarchy -auto-top; proc -norom; flatten"
+    script += f"; {TO_GATES}; setundef -zero -undriven; write_json out"
+    return read_json(run(script, {"in.il": rtlil}))
 
 
 def gates_of_verilog(verilog: str) -> Netlist:

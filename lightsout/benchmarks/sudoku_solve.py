@@ -5,12 +5,12 @@ import tempfile
 from pathlib import Path
 
 from lightsout.benchmarks.table import Table, public_data, timed
-from lightsout.sudoku import cache, grids, reader
+from lightsout.sudoku import driver, grids, reader
 from lightsout.sudoku.grids import INKALA
 
 
 def measure() -> Table:
-    cache.simulator()
+    driver.simulator()
     paths, rng = sorted((public_data() / "sudoku").glob("*.txt")), random.Random(0)
     batch = [puzzle for path in paths for puzzle in reader.read(path.name, path.read_bytes())]
     name = "the public sets" if batch else "shuffles of Inkala 2012"

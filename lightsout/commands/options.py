@@ -54,6 +54,22 @@ def puzzle(arguments: argparse.Namespace) -> Puzzle:
 def add_verilog_output(parser: argparse.ArgumentParser) -> None:
     help = "the file (default: standard output)"
     parser.add_argument("-o", "--output", default="-", metavar="FILE", help=help)
+    parser.add_argument("--bus", choices=["wishbone"], help="put the core behind registers")
+    parser.add_argument("--header", metavar="FILE", help="with --bus: write their C header too")
+
+
+def add_board(parser: argparse.ArgumentParser, default: str | None = None) -> None:
+    from lightsout.design.fpga.boards import BOARDS  # slow to import
+
+    help = ", ".join(BOARDS) + (f" (default: {default})" if default else "")
+    parser.add_argument(
+        "--board", choices=BOARDS, default=default, required=not default, metavar="NAME", help=help
+    )
+
+
+def add_device(parser: argparse.ArgumentParser) -> None:
+    help = "solve on the board at this serial port, or on `lightsout emulate`"
+    parser.add_argument("--device", metavar="PORT", help=help)
 
 
 def add_timeout(parser: argparse.ArgumentParser, default: float | None, help: str) -> None:

@@ -1,4 +1,4 @@
-"""Solve boards of any size in software, with the fewest presses."""
+"""Solve boards of any size in software with the fewest presses, or on an FPGA."""
 
 import argparse
 import json
@@ -17,16 +17,21 @@ _MOST_COLOURED = 20_000  # characters
 def add_arguments(parser: argparse.ArgumentParser) -> None:
     board_source.add_arguments(parser, required=True)
     options.add_shape(parser, boards.LARGEST, default="the board's own")
+    options.add_device(parser)
     options.add_json(parser, "each board")
 
 
 def run(arguments: argparse.Namespace) -> int:
     found = board_source.read(arguments)
     solutions = solver.solve_all(found, arguments.states)
+    if arguments.device is not None:
+        from lightsout.fpga import lights  # slow to import
+
+        solutions = lights.solve_all(arguments.device, found, arguments.states, solutions)
     if arguments.json:
         print("\n".join(json.dumps(_as_json(solution)) for solution in solutions))
     else:
-        _show(found, solutions, arguments.states)
+        _show(found, solutions, arguments.states, arguments.device is not None)
     return 0 if all(solution.solvable for solution in solutions) else 1
 
 
@@ -46,11 +51,12 @@ def _strings(grid: Digits) -> list[str]:
     return [digits[start : start + cols] for start in range(0, len(digits), cols)]
 
 
-def _show(found: list[Digits], solutions: list[Solution], states: int) -> None:
+def _show(found: list[Digits], solutions: list[Solution], states: int, on_device: bool) -> None:
     parts = []
     for number, (board, solution) in enumerate(zip(found, solutions, strict=True), 1):
         title = f"Board {number}" if len(found) > 1 else "Board"
-        parts.append(f"{title} ({len(board)}×{board.shape[1]}): {_verdict(solution, states)}")
+        verdict = _verdict(solution, states, on_device)
+        parts.append(f"{title} ({len(board)}×{board.shape[1]}): {verdict}")
         if solution.key is not None:
             parts.append(_picture(board, "presses", solution.key, states))
         elif solution.invariant is not None:
@@ -67,7 +73,7 @@ def _show(found: list[Digits], solutions: list[Solution], states: int) -> None:
         print(text)
 
 
-def _verdict(solution: Solution, states: int) -> str:
+def _verdict(solution: Solution, states: int, on_device: bool) -> str:
     if not solution.solvable:
         return "no solution"
     presses = f"{solution.presses:,} press{'es' * (solution.presses != 1)}"
@@ -78,6 +84,8 @@ def _verdict(solution: Solution, states: int) -> str:
         many = f"{states}^{round(math.log(solution.solutions, states))}"
     if solution.fewest:
         return f"{presses}, the fewest of {many} solutions"
+    if on_device:
+        return f"{presses}, one of {many} solutions"
     return f"{presses}; it may not be the shortest, as {many} solutions are too many to search"
 
 

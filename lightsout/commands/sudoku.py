@@ -1,4 +1,4 @@
-"""Solve Sudoku on the simulated gates of its core, or write that core as Verilog."""
+"""Solve Sudoku on its core, simulated or on an FPGA, or write that core as Verilog."""
 
 import argparse
 import json
@@ -6,7 +6,7 @@ import re
 import sys
 from dataclasses import asdict
 
-from lightsout import files, input_text
+from lightsout import input_text
 from lightsout.commands import options
 from lightsout.sudoku import drawing, reader, solver
 from lightsout.sudoku.pieces import CELL
@@ -30,6 +30,7 @@ def add_arguments(parser: argparse.ArgumentParser) -> None:
         metavar="N",
         help=f"give up on a puzzle after this many cycles (default: {solver.MAX_CYCLES})",
     )
+    options.add_device(solve)
     options.add_json(solve, "each puzzle")
     solve.set_defaults(action=_solve)
 
@@ -48,21 +49,20 @@ def run(arguments: argparse.Namespace) -> int:
 
 def _export(arguments: argparse.Namespace) -> int:
     # These are slow to import, and `solve` does without them.
-    from lightsout import terminal
+    from lightsout.commands import verilog_output
     from lightsout.design.sudoku.core import Sudoku
-    from lightsout.proofs.engines import netlists
-    from lightsout.toolchain import process, yosys
 
-    process.warm(yosys.PROGRAM)
-    with terminal.progress("Writing the core"):
-        verilog = netlists.verilog(Sudoku(arguments.box))
-    files.write_or_print(arguments.output, verilog)
+    verilog_output.write(Sudoku(arguments.box), arguments)
     return 0
 
 
 def _solve(arguments: argparse.Namespace) -> int:
     puzzles = reader.read(*input_text.content(arguments.file, _is_puzzle))
-    if sys.stderr.isatty():
+    if arguments.device is not None:
+        from lightsout.fpga import sudoku  # slow to import
+
+        results = sudoku.results(arguments.device, puzzles, arguments.max_cycles)
+    elif sys.stderr.isatty():
         from lightsout import terminal  # slow to import
 
         with terminal.progress("Solving", len(puzzles)) as advance:

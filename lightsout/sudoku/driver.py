@@ -8,6 +8,7 @@ from typing import NamedTuple
 
 import numpy as np
 
+from lightsout import cache
 from lightsout.toolchain.errors import ToolError
 from lightsout.toolchain.simulator import ALL, LANES, Lanes, Simulator
 
@@ -29,6 +30,19 @@ class _Search:
     cycles: int | None = None
     solvable: bool = False
     key: list[int] = field(default_factory=list)
+
+
+def simulator() -> Simulator:
+    """A simulator of the 9×9 core, with a state of its own."""
+
+    def build() -> Simulator:
+        # Amaranth is slow to import, and a stored simulator does without it.
+        from lightsout.design.sudoku.core import Sudoku
+        from lightsout.proofs.engines import netlists
+
+        return Simulator(netlists.elaborated(Sudoku()))
+
+    return cache.simulator("sudoku", build)
 
 
 def answers(

@@ -4,10 +4,13 @@ from collections.abc import Callable, Iterable, Iterator
 from dataclasses import dataclass
 from typing import Literal
 
-from lightsout.sudoku import cache, driver, grids
+from lightsout.sudoku import driver, grids
 from lightsout.toolchain.errors import ToolError
 
 MAX_CYCLES = 1_000_000
+
+Core = Callable[[Iterable[list[int]], int], Iterable[tuple[int, driver.Answer]]]
+"""Takes puzzles and a limit on the cycles, and gives each puzzle's index and answer."""
 
 
 @dataclass(frozen=True)
@@ -35,18 +38,29 @@ def solve_sudokus(puzzles: Iterable[str], max_cycles: int = MAX_CYCLES) -> list[
     return results([grids.checked(puzzle) for puzzle in puzzles], max_cycles)
 
 
+def _simulated(
+    puzzles: Iterable[list[int]], max_cycles: int
+) -> Iterable[tuple[int, driver.Answer]]:
+    return driver.answers(driver.simulator(), puzzles, max_cycles)
+
+
 def results(
-    puzzles: list[str], max_cycles: int, advance: Callable[[int], None] = lambda _: None
+    puzzles: list[str],
+    max_cycles: int,
+    advance: Callable[[int], None] = lambda _: None,
+    core: Core = _simulated,
 ) -> list[SudokuResult]:
     """The results for strings of 81 digits, in their order. `advance` hears of each at once."""
     found = {}
-    for number, result in _as_they_finish(puzzles, max_cycles):
+    for number, result in _as_they_finish(puzzles, max_cycles, core):
         found[number] = result
         advance(1)
     return [found[number] for number in range(len(puzzles))]
 
 
-def _as_they_finish(puzzles: list[str], max_cycles: int) -> Iterator[tuple[int, SudokuResult]]:
+def _as_they_finish(
+    puzzles: list[str], max_cycles: int, core: Core
+) -> Iterator[tuple[int, SudokuResult]]:
     searched = []
     for number, puzzle in enumerate(puzzles):
         if clashes := grids.clashes(puzzle):
@@ -55,7 +69,7 @@ def _as_they_finish(puzzles: list[str], max_cycles: int) -> Iterator[tuple[int, 
             searched.append(number)
     if searched:
         codes = (list(map(int, puzzles[number])) for number in searched)
-        for index, answer in driver.answers(cache.simulator(), codes, max_cycles):
+        for index, answer in core(codes, max_cycles):
             yield searched[index], _result(puzzles[searched[index]], answer)
 
 

@@ -8,9 +8,10 @@ from dataclasses import replace
 from importlib import resources
 from pathlib import Path
 
+from amaranth.lib import wiring
+
 from lightsout.design.lights.core import LightsOut
 from lightsout.design.pins import to_rtlil
-from lightsout.formal.harness import Harness
 from lightsout.formal.lights.harness import harness
 from lightsout.formal.lights.puzzle import Puzzle
 from lightsout.proofs.engines import netlists
@@ -26,7 +27,11 @@ from lightsout.toolchain.waveform import write_vcd
 class AnyBench(ABC):
     """A folder with a configuration from `sby/`, and the harness around a core."""
 
-    def __init__(self, config: str, circuit: Harness, folder: Path, seconds: float) -> None:
+    prefix = "core."  # of the harness's names for what is in `netlist`
+
+    def __init__(
+        self, config: str, circuit: wiring.Component, folder: Path, seconds: float
+    ) -> None:
         self.config, self.folder, self.seconds = folder / config, folder, seconds
         self.config.write_bytes((resources.files("lightsout.sby") / config).read_bytes())
         (folder / "harness.il").write_text(to_rtlil(circuit, "harness"), "utf-8")
@@ -109,9 +114,9 @@ class AnyBench(ABC):
         # A register can have several names, and the witness may use another than the netlist.
         core = self.netlist
         values = {
-            tuple(core.wires.get(name.removeprefix("core."), ())): value
+            tuple(core.wires.get(name.removeprefix(self.prefix), ())): value
             for name, value in witness.power_up.items()
-            if name.startswith("core.")
+            if name.startswith(self.prefix)
         }
         power_up = {name: values.get(tuple(nets), 0) for name, nets in core.registers.items()}
         result = replace(result, status=status, waveform=f"{result.name}.vcd")
@@ -145,7 +150,7 @@ class Bench(AnyBench):
 def _label(prop: Property) -> str:
     """The name that `formal/harness.py` gives a property."""
     *_, kind, name = prop.name.split(".")
-    return f"{'rule' if kind == 'handshake' else kind}_{name}"
+    return f"{kind if kind in ('invariant', 'cover') else 'rule'}_{name}"
 
 
 def _error(result: Result, detail: str) -> Result:

@@ -2,6 +2,9 @@
 
 from dataclasses import astuple
 
+from lightsout.design.bus import export as bus_export
+from lightsout.design.bus.peripheral import Core, Peripheral, identity
+from lightsout.design.fpga.system import System
 from lightsout.design.lights import export
 from lightsout.design.lights.core import LightsOut
 from lightsout.design.lights.shape import check_shape
@@ -27,27 +30,45 @@ def core_for(puzzle: Puzzle) -> LightsOut:
     return LightsOut(*astuple(check_puzzle(puzzle)))
 
 
-def verilog(core: LightsOut | Sudoku) -> str:
+def verilog(core: Core) -> str:
     """The file that `lightsout export` or `lightsout sudoku export` writes."""
     header = sudoku_export.header(core.box) if isinstance(core, Sudoku) else export.header(core)
-    module = yosys.verilog_of_rtlil(_rtlil(core))
+    return _file(header, _rtlil(core))
+
+
+def peripheral_verilog(core: Core) -> str:
+    """The file that either writes with `--bus wishbone`."""
+    name = f"{_name(core)}_wishbone"
+    return _file(bus_export.header(name, identity(core)), to_rtlil(Peripheral(core), name))
+
+
+def _file(header: str, rtlil: str) -> str:
     # Yosys leaves it to Verilog's rules to widen operands, which Verilator would remark on.
     lint = "/* verilator lint_{} WIDTH */\n"
-    return f"{header}\n{lint.format('off')}{module}{lint.format('on')}"
+    return f"{header}\n{lint.format('off')}{yosys.verilog_of_rtlil(rtlil)}{lint.format('on')}"
 
 
-def _rtlil(core: LightsOut | Sudoku) -> str:
-    return to_rtlil(core, "sudoku" if isinstance(core, Sudoku) else "lights_out")
+def _name(core: Core) -> str:
+    return "sudoku" if isinstance(core, Sudoku) else "lights_out"
 
 
-def elaborated(core: LightsOut | Sudoku) -> Netlist:
+def _rtlil(core: Core) -> str:
+    return to_rtlil(core, _name(core))
+
+
+def elaborated(core: Core) -> Netlist:
     """The gates as Amaranth gives them."""
     return yosys.gates_of_rtlil(_rtlil(core))
 
 
-def exported(core: LightsOut | Sudoku) -> Netlist:
+def exported(core: Core) -> Netlist:
     """The exported Verilog, read back in."""
     return yosys.gates_of_verilog(verilog(core))
+
+
+def system(gateware: System) -> Netlist:
+    """The gates between a board's pins."""
+    return yosys.gates_to_simulate(to_rtlil(gateware, "system"))
 
 
 def synthesised(core: LightsOut) -> Netlist:

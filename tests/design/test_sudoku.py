@@ -9,7 +9,7 @@ import sudoku_oracle as oracle
 from helpers import lightsout, needs
 from lightsout.design import Sudoku
 from lightsout.proofs.engines import netlists
-from lightsout.sudoku import cache, driver, grids
+from lightsout.sudoku import driver, grids
 from lightsout.toolchain.simulator import Simulator
 
 SMALL_GRID = [1, 2, 3, 4, 3, 4, 1, 2, 2, 1, 4, 3, 4, 3, 2, 1]
@@ -59,7 +59,7 @@ endmodule
 
 @pytest.fixture(scope="module")
 def large():
-    return cache.simulator()
+    return driver.simulator()
 
 
 @pytest.fixture(scope="module")

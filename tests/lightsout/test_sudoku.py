@@ -7,8 +7,8 @@ import pytest
 
 import sudoku_oracle as oracle
 from helpers import assert_refused, json_lines, lightsout, public
-from lightsout import solve_sudoku, solve_sudokus
-from lightsout.sudoku import cache, driver, grids, reader
+from lightsout import cache, solve_sudoku, solve_sudokus
+from lightsout.sudoku import driver, grids, reader
 from lightsout.toolchain import process
 from lightsout.toolchain.errors import ToolError
 from lightsout.toolchain.netlist import Builder
@@ -57,7 +57,7 @@ def test_cycles_run_from_the_last_row_to_done():
         {"resetn": 1, "valid": 1, "board_row": int(row, 16)} for row in re.findall(".{9}", INKALA)
     ]
     cycles = solve_sudoku(INKALA).cycles
-    ports = cache.simulator().replay(Stimulus({}, [{}, *rows, *[{"resetn": 1}] * cycles]))
+    ports = driver.simulator().replay(Stimulus({}, [{}, *rows, *[{"resetn": 1}] * cycles]))
     assert [cycle["done"] for cycle in ports[9:]] == [0] * cycles + [1]
     assert solve_sudoku(INKALA, max_cycles=cycles).status == "solved"
     assert solve_sudoku(INKALA, max_cycles=cycles - 1).status == "undecided"
@@ -95,14 +95,14 @@ def test_refusals(solve):
 
 
 def test_a_cached_simulator_needs_no_amaranth(solve):
-    cache.simulator()
+    driver.simulator()
     assert "amaranth" not in solve(INKALA, env={"PYTHONPROFILEIMPORTTIME": "1"}).stderr
 
 
 @pytest.mark.parametrize("grid", [grids.shuffled(SOLVED, random.Random(0)), INKALA, SOLVED[:72]])
 def test_a_wrong_grid_is_never_passed_on(monkeypatch, grid):
     answer = driver.Answer(9, list(map(int, grid)))
-    monkeypatch.setattr(cache, "simulator", lambda: None)
+    monkeypatch.setattr(driver, "simulator", lambda: None)
     monkeypatch.setattr(driver, "answers", lambda *_: [(0, answer)])
     with pytest.raises(ToolError, match="wrong grid"):
         solve_sudoku(INKALA)
@@ -120,10 +120,10 @@ def test_the_cache_is_reused_repaired_and_pruned(monkeypatch, tmp_path, capsys):
     builder = Builder()
     inverter = builder.finish({"y": [~builder.input("a", 1)[0]]})
     monkeypatch.setattr(process, "cache_folder", lambda: tmp_path)
-    monkeypatch.setattr(cache, "_build", lambda: Simulator(inverter))
 
     def builds():
-        assert cache.simulator().replay(Stimulus({}, [{"a": 0}])) == [{"a": 0, "y": 1}]
+        simulator = cache.simulator("inverter", lambda: Simulator(inverter))
+        assert simulator.replay(Stimulus({}, [{"a": 0}])) == [{"a": 0, "y": 1}]
         return "Compiling" in capsys.readouterr().err
 
     assert builds() and not builds()

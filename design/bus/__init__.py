@@ -1,0 +1,3 @@
+"""The Wishbone peripheral."""
+
+__all__: list[str] = []

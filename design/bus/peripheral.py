@@ -1,0 +1,39 @@
+"""A core behind its registers."""
+
+from amaranth.hdl import Module
+from amaranth.lib import wiring
+from amaranth.lib.wiring import In, Out
+
+from lightsout.design.bus.register_map import ADDRESS_WIDTH, KINDS, Identity
+from lightsout.design.bus.registers import Registers
+from lightsout.design.bus.wishbone import Wishbone
+from lightsout.design.lights.core import LightsOut
+from lightsout.design.socket import plug
+from lightsout.design.sudoku.core import Sudoku
+
+Core = LightsOut | Sudoku
+
+
+def identity(core: Core) -> Identity:
+    if isinstance(core, Sudoku):
+        size = core.box**2
+        return Identity(KINDS["sudoku"], size, size, len(core.board_row) // size)
+    return Identity(KINDS["lights_out"], core.rows, core.cols, core.states - 1, int(core.fewest))
+
+
+class Peripheral(wiring.Component):
+    """Any of the cores, as a Wishbone peripheral `wb` with a level interrupt `irq`."""
+
+    def __init__(self, core: Core) -> None:
+        if not isinstance(core, Core):
+            raise ValueError(f"core must be a LightsOut or a Sudoku, not {core!r}")
+        self._core, self._registers = core, Registers(identity(core))
+        super().__init__({"wb": In(Wishbone(ADDRESS_WIDTH)), "irq": Out(1)})
+
+    def elaborate(self, platform: object) -> Module:
+        m = Module()
+        m.submodules.registers = registers = self._registers
+        wiring.connect(m, wiring.flipped(self.wb), registers.wb)
+        m.d.comb += self.irq.eq(registers.irq)
+        plug(m, self._core, registers.core)
+        return m

@@ -1,0 +1,87 @@
+"""The user's side of the handshake."""
+
+import enum
+
+from amaranth.hdl import Module, Signal
+from amaranth.lib import data, wiring
+from amaranth.lib.wiring import In, Out
+
+from lightsout.design.socket import Socket
+
+
+class Verdict(enum.Enum):
+    NONE = 0
+    SOLVED = 1
+    NO_SOLUTION = 2
+
+
+class Phase(enum.Enum):
+    IDLE = 0
+    OFFER = 1
+    WAIT = 2  # from the cycle after the last row to that of `done`
+    COLLECT = 3
+
+
+class Exchange(wiring.Component):
+    """Takes one puzzle through a core, which it holds in reset at all other times.
+
+    `start` counts only while idle, and `puzzle` must then hold still until the exchange is over.
+    In a cycle with bit `n` of `store` high, row `n` of the key is on `key_row`. `ending` is high in
+    the last busy cycle, and `verdict` stands from the next one until a `start` or an `abort`.
+    """
+
+    def __init__(self, rows: int, row_width: int) -> None:
+        self._row = Signal(range(rows), name="row")
+        super().__init__(
+            {
+                "core": In(Socket(row_width)),
+                "start": In(1),
+                "abort": In(1),
+                "puzzle": In(data.ArrayLayout(row_width, rows)),
+                "phase": Out(Phase),
+                "store": Out(rows),
+                "key_row": Out(row_width),
+                "ending": Out(1),
+                "verdict": Out(Verdict),
+            }
+        )
+
+    def elaborate(self, platform: object) -> Module:
+        m, core, row = Module(), self.core, self._row
+        last = row == len(self.store) - 1
+
+        def next_row(after_the_last: Phase) -> None:
+            m.d.sync += row.eq(row + 1)
+            with m.If(last):
+                m.d.sync += [row.eq(0), self.phase.eq(after_the_last)]
+
+        def end(verdict: Verdict) -> None:
+            m.d.comb += self.ending.eq(1)
+            m.d.sync += [self.phase.eq(Phase.IDLE), self.verdict.eq(verdict)]
+
+        m.d.comb += [core.resetn.eq(self.phase != Phase.IDLE), self.key_row.eq(core.key_row)]
+        with m.Switch(self.phase):
+            with m.Case(Phase.IDLE), m.If(self.start):
+                m.d.sync += [self.phase.eq(Phase.OFFER), self.verdict.eq(Verdict.NONE)]
+            with m.Case(Phase.OFFER):
+                m.d.comb += core.valid.eq(1)
+                with m.Switch(row):
+                    for number, offered in enumerate(self.puzzle):
+                        with m.Case(number):
+                            m.d.comb += core.board_row.eq(offered)
+                with m.If(core.ready):
+                    next_row(Phase.WAIT)
+            with m.Case(Phase.WAIT), m.If(core.done):
+                with m.If(core.solvable):
+                    m.d.sync += self.phase.eq(Phase.COLLECT)
+                with m.Else():
+                    end(Verdict.NO_SOLUTION)
+            with m.Case(Phase.COLLECT), m.If(core.key_valid):
+                m.d.comb += self.store.eq(1 << row)
+                next_row(Phase.IDLE)
+                with m.If(last):
+                    end(Verdict.SOLVED)
+
+        with m.If(self.abort):
+            m.d.sync += [self.phase.eq(Phase.IDLE), self.verdict.eq(Verdict.NONE), row.eq(0)]
+        return m

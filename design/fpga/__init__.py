@@ -1,0 +1,3 @@
+"""All that goes on an FPGA, and the boards that it is built for."""
+
+__all__: list[str] = []

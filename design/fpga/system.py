@@ -1,0 +1,41 @@
+"""All the gateware between a board's pins, without anything that belongs to one make of FPGA."""
+
+from collections.abc import Sequence
+
+from amaranth.hdl import Module
+from amaranth.lib import wiring
+from amaranth.lib.wiring import In, Out
+
+from lightsout.design.bus.peripheral import Core, identity
+from lightsout.design.bus.register_map import ADDRESS_WIDTH
+from lightsout.design.bus.registers import Registers
+from lightsout.design.link.bridge import Bridge
+from lightsout.design.socket import plug
+
+
+class System(wiring.Component):
+    """Cores behind their registers, and a serial link on which a bit lasts `divisor` cycles.
+
+    The registers of core `n` begin at word `256 * n`. All words after the last core's read as 0.
+    """
+
+    def __init__(self, cores: Sequence[Core], divisor: int) -> None:
+        self.cores, self.divisor = cores, divisor
+        super().__init__({"rx": In(1, init=1), "tx": Out(1, init=1)})
+
+    def elaborate(self, platform: object) -> Module:
+        m = Module()
+        m.submodules.bridge = bridge = Bridge(self.divisor)
+        m.d.comb += [bridge.rx.eq(self.rx), self.tx.eq(bridge.tx)]
+
+        host = bridge.wb
+        m.d.comb += host.ack.eq(host.cyc & host.stb)  # where there is no core
+        for slot, core in enumerate(self.cores):
+            m.submodules[f"registers{slot}"] = registers = Registers(identity(core))
+            plug(m, core, registers.core, f"core{slot}")
+            for name in ("stb", "we", "adr", "sel", "dat_w"):
+                m.d.comb += getattr(registers.wb, name).eq(getattr(host, name))
+            with m.If(host.adr[ADDRESS_WIDTH:] == slot):
+                m.d.comb += registers.wb.cyc.eq(host.cyc)
+                m.d.comb += [host.ack.eq(registers.wb.ack), host.dat_r.eq(registers.wb.dat_r)]
+        return m

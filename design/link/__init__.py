@@ -1,0 +1,3 @@
+"""The serial link to the registers."""
+
+__all__: list[str] = []

@@ -1,0 +1,3 @@
+"""What must hold of the Wishbone peripheral."""
+
+__all__: list[str] = []

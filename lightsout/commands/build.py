@@ -1,0 +1,49 @@
+"""Build a bitstream with the open tools, and say how to put it on the board."""
+
+import argparse
+import shlex
+import sys
+from dataclasses import asdict
+from pathlib import Path
+
+from lightsout import files, store, terminal
+from lightsout.commands import options
+from lightsout.commands.options import BUILD
+from lightsout.dashboard import site
+from lightsout.design.fpga.boards import BOARDS
+from lightsout.fpga import builds
+
+
+def add_arguments(parser: argparse.ArgumentParser) -> None:
+    options.add_board(parser)
+    parser.add_argument(
+        "-o", "--output", type=Path, metavar="FILE", help="the bitstream (default: under build/)"
+    )
+
+
+def run(arguments: argparse.Namespace) -> int:
+    name, board = arguments.board, BOARDS[arguments.board]
+    if arguments.output:
+        if arguments.output.parent == BUILD:
+            BUILD.mkdir(exist_ok=True)
+        files.check_writable(arguments.output)
+    store.fingerprint()  # of the sources as they are now, not when the build ends
+    folder = BUILD / "fpga" / name
+    with terminal.status() as say:
+        built = builds.build(board, folder, say)
+    table = builds.table(name, built.report)
+    store.save(BUILD, f"build.{name}", asdict(table))
+    site.write(BUILD)
+
+    for resource, used, available, share in table.rows:
+        terminal.say(f"{resource:12}{used:>8} of {available:>6}{share:>6}")
+    terminal.say(f"\n{builds.timing(built.report)}")
+    if not built.report.meets_timing:
+        print(f"lightsout: no bitstream is written; see {folder / 'top.tim'}", file=sys.stderr)
+        return 1
+    output = arguments.output or BUILD / f"{name}{built.bitstream.suffix}"
+    files.write(output, built.bitstream.read_bytes())
+    path = f"./{output}" if str(output).startswith("-") else str(output)
+    terminal.say(f"Wrote {output}. This design has not been tried on a physical board.")
+    terminal.say(f"To program the board:\n\n    {board.programmer} {shlex.quote(path)}")
+    return 0

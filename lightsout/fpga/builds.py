@@ -1,0 +1,50 @@
+"""Builds a board's bitstream, and sums up the result."""
+
+import pkgutil
+from collections.abc import Callable
+from pathlib import Path
+
+from lightsout.benchmarks.table import Table
+from lightsout.design.fpga.boards import Board
+from lightsout.design.fpga.top import Top
+from lightsout.toolchain import bitstream, nextpnr
+from lightsout.toolchain.errors import Refused
+
+_RESOURCES = {
+    "ICESTORM_LC": "logic cells",
+    "TRELLIS_COMB": "LUT4",
+    "TRELLIS_FF": "flip-flops",
+    "ICESTORM_RAM": "block RAMs",
+    "DP16KD": "block RAMs",
+    "MULT18X18D": "multipliers",
+    "EHXPLLL": "PLLs",
+    "SB_IO": "pins",
+    "TRELLIS_IO": "pins",
+}
+
+
+def build(board: Board, folder: Path, say: Callable[[str], None]) -> bitstream.Built:
+    try:
+        platform = pkgutil.resolve_name(f"amaranth_boards.{board.platform}")
+    except ModuleNotFoundError as error:
+        if error.name != "amaranth_boards":
+            raise
+        raise Refused(f"amaranth-boards was not found: {nextpnr.REMEDY}") from None
+    return bitstream.build(platform(), Top(board), folder, say)
+
+
+def table(name: str, report: nextpnr.Report) -> Table:
+    rows: list[list[object]] = [
+        [words, f"{used:,}", f"{report.available[kind]:,}", f"{used / report.available[kind]:.0%}"]
+        for kind, words in _RESOURCES.items()
+        if (used := report.used.get(kind))
+    ]
+    return Table(name, timing(report), ["resource", "used", "available", "share"], rows)
+
+
+def timing(report: nextpnr.Report) -> str:
+    verdict = "met" if report.meets_timing else "NOT met"
+    return (
+        f"Timing is {verdict}: the clock runs at {report.needed_mhz:g} MHz, "
+        f"and nextpnr allows {report.mhz:g} MHz."
+    )

@@ -1,0 +1,85 @@
+"""A board without the board: its gates, simulated, behind a pseudo-terminal."""
+
+import contextlib
+import os
+import select
+import tty
+from collections.abc import Iterator
+from typing import NoReturn
+
+import numpy as np
+
+from lightsout import cache
+from lightsout.design.fpga.boards import BOARDS
+from lightsout.design.fpga.system import System
+from lightsout.design.link.uart import SMALLEST_DIVISOR
+from lightsout.proofs.engines import netlists
+from lightsout.toolchain.simulator import ALL, Simulator
+
+_BURST = 32  # the bytes that are simulated at a time
+
+
+def simulator(board: str) -> Simulator:
+    """A board's gates, on which a bit lasts as few cycles as the UART allows."""
+
+    def build() -> Simulator:
+        system = System(BOARDS[board].cores(), SMALLEST_DIVISOR)
+        return Simulator(netlists.system(system), lazy=True)
+
+    return cache.simulator(board, build)
+
+
+class Line:
+    """The far end of a simulated board's `rx` and `tx` pins."""
+
+    def __init__(self, gates: Simulator, divisor: int = SMALLEST_DIVISOR) -> None:
+        self._gates, self._divisor, self._unread = gates, divisor, b""
+        self.at_rest = False  # whether nothing can happen until more bytes come
+        gates.run({"rx": np.full((1, 1), ALL)}, cycles=1)  # the reset
+        self.send(b"")
+
+    def send(self, data: bytes) -> bytes:
+        """Send bytes, or with none let some time pass. Returns those that come back meanwhile."""
+        bits = [bit for byte in data for bit in (0, *(byte >> n & 1 for n in range(8)), 1)]
+        rx = np.repeat(np.array(bits or [1] * 40, np.uint64) * ALL, self._divisor)[:, None]
+        high = np.full((1, 1), ALL)
+        tx = [self._gates.run({"resetn": high, "rx": rx[:-1]}, len(rx) - 1)["tx"]]
+        before = self._gates.state()
+        tx += [self._gates.run({"resetn": high, "rx": rx[-1:]}, 1)["tx"]]
+        self.at_rest = before == self._gates.state()
+        self._unread += (np.concatenate(tx) != 0).tobytes()
+        return bytes(self._received())
+
+    def _received(self) -> Iterator[int]:
+        """Each whole byte in the levels of `tx`, sampled in the middle of its bits."""
+        while (start := self._unread.find(0)) >= 0:
+            levels = self._unread[start + self._divisor // 2 :: self._divisor][:10]
+            if len(levels) < 10:
+                return
+            yield sum(level << n for n, level in enumerate(levels[1:9]))
+            self._unread = self._unread[start + self._divisor // 2 + 9 * self._divisor :]
+        self._unread = b""
+
+
+@contextlib.contextmanager
+def pseudo_terminal() -> Iterator[tuple[int, str]]:
+    """Our end, and the path of the host's. That is held open, so that hosts can come and go."""
+    ours, theirs = os.openpty()
+    try:
+        tty.setraw(theirs)
+        os.set_blocking(ours, False)
+        yield ours, os.ttyname(theirs)
+    finally:
+        os.close(ours)
+        os.close(theirs)
+
+
+def serve(line: Line, terminal: int) -> NoReturn:
+    while True:
+        select.select([terminal], [], [], None if line.at_rest else 0)
+        data = b""
+        with contextlib.suppress(BlockingIOError):
+            data = os.read(terminal, _BURST)
+        reply = line.send(data)
+        with contextlib.suppress(BlockingIOError):  # as on a wire, what nobody reads is lost
+            os.write(terminal, reply)

@@ -1,0 +1,3 @@
+"""The proofs about the Wishbone peripheral."""
+
+__all__: list[str] = []
