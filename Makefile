@@ -4,7 +4,7 @@ VENV := build/venv
 BIN := $(VENV)/bin
 INSTALL := $(BIN)/python -m pip install --quiet --constraint constraints.txt --editable
 
-.PHONY: help prove prove-all mutate sim play bench test lint clean
+.PHONY: help prove prove-all mutate sim play bitstream bench test lint clean
 
 help:  ## list these targets
 	@awk -F ':.*## ' '/^[a-z-]+:.*## / {printf "  make %-10s %s\n", $$1, $$2}' Makefile
@@ -23,6 +23,9 @@ sim: $(VENV)/base.ok  ## watch three boards being solved, then run all 2^25
 
 play: $(VENV)/base.ok  ## play both puzzles in a browser
 	@$(BIN)/lightsout play $(if $(OUTPUT),--output "$(OUTPUT)")
+
+bitstream: $(VENV)/fpga.ok  ## build for an FPGA: BOARD=icebreaker or ulx3s-85f
+	@$(BIN)/lightsout build --board "$(or $(BOARD),icebreaker)"
 
 bench: $(VENV)/fpga.ok $(VENV)/dev.ok  ## measure area and speed
 	@$(BIN)/lightsout bench $(PARTS)

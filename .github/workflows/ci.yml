@@ -25,7 +25,7 @@ jobs:
       - run: .ci/run
       - name: Slow runs
         if: github.event_name == 'schedule' || github.event_name == 'workflow_dispatch'
-        run: make --keep-going prove-all mutate bench
+        run: make --keep-going prove-all mutate bench bitstream BOARD=ulx3s-85f
       # A red dashboard is published too: it holds the counterexample.
       - name: Job summary
         if: ${{ !cancelled() && hashFiles('build/dashboard/summary.md') != '' }}

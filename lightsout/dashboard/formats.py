@@ -29,6 +29,7 @@ def as_json(summary: Summary) -> str:
         "proofs": proofs,
         "mutants": current(summary.mutants),
         "benchmarks": list(filter(None, map(current, summary.benchmarks.values()))),
+        "builds": list(filter(None, map(current, summary.builds.values()))),
         "commit": store.commit(),
         "fingerprint": store.fingerprint(),
         "versions": store.versions(),

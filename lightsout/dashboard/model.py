@@ -6,6 +6,7 @@ from pathlib import Path
 from typing import Literal
 
 from lightsout import store
+from lightsout.design.fpga.boards import BOARDS
 from lightsout.proofs import catalogue
 from lightsout.proofs.engines.results import Job, Property, Result, Status
 
@@ -39,6 +40,7 @@ class Summary:
     rows: list[Row]
     mutants: store.Record | None
     benchmarks: dict[str, store.Record | None]
+    builds: dict[str, store.Record | None]  # by the board's name
 
     @property
     def counts(self) -> dict[str, int]:
@@ -61,7 +63,8 @@ class Summary:
 def gather(build: Path) -> Summary:
     rows = [row for job in catalogue.JOBS for row in _rows(job, store.load(build, job.name))]
     benchmarks = {title: store.load(build, f"bench.{part}") for part, title in BENCHMARKS.items()}
-    return Summary(rows, store.load(build, "mutants"), benchmarks)
+    builds = {board: store.load(build, f"build.{board}") for board in BOARDS}
+    return Summary(rows, store.load(build, "mutants"), benchmarks, builds)
 
 
 def _rows(job: Job, record: store.Record | None) -> list[Row]:

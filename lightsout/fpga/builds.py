@@ -1,5 +1,6 @@
 """Builds a board's bitstream, and sums up the result."""
 
+import importlib.util
 import pkgutil
 from collections.abc import Callable
 from pathlib import Path
@@ -24,12 +25,9 @@ _RESOURCES = {
 
 
 def build(board: Board, folder: Path, say: Callable[[str], None]) -> bitstream.Built:
-    try:
-        platform = pkgutil.resolve_name(f"amaranth_boards.{board.platform}")
-    except ModuleNotFoundError as error:
-        if error.name != "amaranth_boards":
-            raise
-        raise Refused(f"amaranth-boards was not found: {nextpnr.REMEDY}") from None
+    if not importlib.util.find_spec("amaranth_boards"):
+        raise Refused(f"amaranth-boards was not found: {nextpnr.REMEDY}")
+    platform = pkgutil.resolve_name(f"amaranth_boards.{board.platform}")
     return bitstream.build(platform(), Top(board), folder, say)
 
 

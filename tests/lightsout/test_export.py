@@ -28,3 +28,20 @@ def test_too_many_keys_are_refused(tmp_path):
     done = lightsout("export", "--rows", 9, "--cols", 9, "--fewest", "-o", "core.v", cwd=tmp_path)
     assert_refused(done, "256 keys")
     assert not list(tmp_path.iterdir())
+
+
+def test_a_peripheral_is_proven_with_its_core(tmp_path):
+    done = lightsout("export", "--bus", "wishbone", "--prove", "--rows", 3, cwd=tmp_path)
+    assert done.returncode == 0 and "module lights_out_wishbone(" in done.stdout
+    assert {line.split()[0] for line in done.stderr.splitlines()} == {"proven"}
+    assert "acknowledged" in done.stderr and "3×5" in done.stderr
+
+
+def test_a_header_that_cannot_be_had_is_refused_with_nothing_written(tmp_path):
+    def export(*options):
+        return lightsout("export", "-o", "core.v", *options, cwd=tmp_path)
+
+    assert_refused(export("--header", "core.h"), "needs --bus")
+    assert_refused(export("--bus", "wishbone", "--header", "./core.v"), "cannot both")
+    assert_refused(export("--bus", "wishbone", "--header", "nowhere/core.h"), "nowhere/core.h")
+    assert not list(tmp_path.iterdir())

@@ -61,11 +61,22 @@ def replaced(text, old, new):
     return text.replace(old, new)
 
 
+def edited(file, old, new):
+    """The names that a source file defines, with one change to it."""
+    namespace = {"__name__": "edited"}
+    exec(replaced((ROOT / file).read_text(), old, new), namespace)
+    return namespace
+
+
 def edited_core(old, new):
-    """The core's class, with one change to its source."""
-    namespace = {"__name__": "edited_core"}
-    exec(replaced((ROOT / "design/lights/core.py").read_text(), old, new), namespace)
-    return namespace["LightsOut"]
+    return edited("design/lights/core.py", old, new)["LightsOut"]
+
+
+def without(folder, module):
+    """An environment in which a module is not installed."""
+    (folder / "hidden").mkdir()
+    (folder / "hidden/sitecustomize.py").write_text(f"import sys; sys.modules[{module!r}] = None")
+    return {"PYTHONPATH": str(folder / "hidden")}
 
 
 def edited_package(folder, file, old, new):

@@ -84,3 +84,22 @@ def test_a_fault_changes_only_what_it_names():
 
 def test_the_core_has_at_least_500_faults(core):
     assert len(mutation.faults(core)) >= 500
+
+
+@pytest.mark.parametrize("seed", range(4))
+def test_a_lazy_simulator_gives_the_same_results(seed):
+    builder, rng = Builder(), random.Random(seed)
+    outputs, shared = {}, []
+    for island in range(6):  # each rests until its input moves
+        [moves], state = builder.input(f"in{island}", 1), builder.register(f"state{island}", 40)
+        wires = random_logic(rng.random(), 700, [*state, *shared])[-40:]
+        wires = [moves.ite(new ^ old, old) for new, old in zip(wires, state, strict=True)]
+        builder.drive(f"state{island}", [moves, *wires[1:-1], state[0]])
+        outputs[f"out{island}"], shared = wires[:2], [wires[5], state[7]]
+    netlist = builder.finish(outputs)
+    eager, lazy = Simulator(netlist), Simulator(netlist, lazy=True)
+    for _ in range(2):
+        cycles = [{name: int(rng.random() < 0.05) for name in netlist.inputs} for _ in range(500)]
+        stimulus = Stimulus({name: rng.getrandbits(40) for name in netlist.registers}, cycles)
+        assert lazy.replay(stimulus) == eager.replay(stimulus)
+        assert lazy.state() == eager.state()

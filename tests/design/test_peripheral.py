@@ -1,0 +1,100 @@
+# amaranth: UnusedElaboratable=no
+"""The exported Wishbone peripheral, its C header, and the manual's page on both."""
+
+import random
+import re
+import subprocess
+from pathlib import Path
+
+import pytest
+
+import oracle
+import sudoku_oracle
+from helpers import ROOT, lightsout, needs
+from lightsout.design import Peripheral
+from lightsout.design.bus import export, register_map
+
+BENCH = Path(__file__).with_name("peripheral_tb.cpp")
+MANUAL = (ROOT / "docs/registers.md").read_text()
+
+
+def run_in_verilator(folder, command, puzzles, bits):
+    """The peripheral's identity, and each puzzle's status, cycles and key."""
+    flags = ["--bus", "wishbone", "-o", "dut.v", "--header", "lightsout.h"]
+    assert lightsout(*command.split(), *flags, cwd=folder).returncode == 0
+    build = [needs("verilator"), "--cc", "--exe", "--build", "--prefix", "Vdut", "dut.v", BENCH]
+    build += ["-CFLAGS", "-I..", "-MAKEFLAGS", "OPT_FAST=-O0 OPT_GLOBAL=-O0"]
+    subprocess.run(build, cwd=folder, check=True, stdout=subprocess.DEVNULL)
+    rows = [int("".join(f"{n:0{bits}b}" for n in row), 2) for grid in puzzles for row in grid]
+    printed = subprocess.check_output(
+        [folder / "obj_dir/Vdut", "+verilator+rand+reset+2", "+verilator+seed+1"],
+        input=" ".join(map(str, rows)),
+        text=True,
+    )
+    identity, *answers = [list(map(int, line.split())) for line in printed.splitlines()]
+    shifts = range(0, bits * len(puzzles[0][0]), bits)[::-1]
+    return identity, [
+        (status, cycles, [[row >> shift & 2**bits - 1 for shift in shifts] for row in key])
+        for status, cycles, *key in answers
+    ]
+
+
+def test_lights_out(tmp_path):
+    rng = random.Random(0)
+    boards = [[rng.choices((0, 1), k=5) for _ in range(5)] for _ in range(100)]
+    identity, answers = run_in_verilator(tmp_path, "export", boards, bits=1)
+    assert identity == [1, 5, 5, 1, 0]
+    assert {status for status, _, _ in answers} == {1, 2}
+    for board, (status, cycles, key) in zip(boards, answers, strict=True):
+        assert (status == 1, cycles) == (any(oracle.keys(board)), 1)
+        assert oracle.clears(key, board) if status == 1 else not any(map(any, key))
+    ports = "clk, resetn, wb_cyc, wb_stb, wb_we, wb_adr, wb_sel, wb_dat_w, wb_dat_r, wb_ack, irq"
+    modules = re.findall(r"(?m)^module (\w+)\((.*)\);", (tmp_path / "dut.v").read_text())
+    assert [(name, set(found.split(", "))) for name, found in modules] == [
+        ("lights_out_wishbone", set(ports.split(", ")))
+    ]
+
+
+def test_rows_of_two_words(tmp_path):
+    rng, dark = random.Random(0), [[0] * 19] * 6
+    boards = [oracle.after(dark, [rng.choices(range(3), k=19) for _ in dark], 3) for _ in range(20)]
+    identity, answers = run_in_verilator(
+        tmp_path, "export --rows 6 --cols 19 --states 3", boards, 2
+    )
+    assert identity == [1, 6, 19, 2, 0]
+    assert all(oracle.clears(key, b, 3) for b, (_, _, key) in zip(boards, answers, strict=True))
+
+
+def test_sudoku(tmp_path):
+    puzzles = [oracle.grid(rows.split()) for rows in ("1000 0012 0100 4001", "1200 0030 0003 0000")]
+    puzzles.append(oracle.grid(["1230", "0004", "0000", "0000"]))
+    identity, answers = run_in_verilator(tmp_path, "sudoku export --box 2", puzzles, bits=3)
+    assert identity == [2, 4, 4, 3, 0]
+    assert {status for status, _, _ in answers} == {1, 2}
+    for puzzle, (status, _, key) in zip(puzzles, answers, strict=True):
+        clues, grid = ([cell for row in rows for cell in row] for rows in (puzzle, key))
+        assert (
+            (status == 1) == sudoku_oracle.solvable(clues) == sudoku_oracle.is_solution(grid, clues)
+        )
+
+
+@pytest.mark.parametrize("language", ["-x c -std=c99", "-x c++ -std=c++11"])
+def test_the_header_compiles_and_its_struct_has_the_offsets(tmp_path, language):
+    (tmp_path / "lightsout.h").write_text(export.c_header())
+    [example] = re.findall(r"(?s)```c\n(.*?)```", MANUAL)
+    checks = [
+        f"typedef char at_{r.name}[offsetof(lightsout_registers, {r.name}) == {r.offset} ? 1 : -1];"
+        for r in register_map.REGISTERS
+    ]
+    source = "\n".join(['#include <stddef.h>\n#include "lightsout.h"', example, *checks, ""])
+    flags = f"{language} -pedantic -Wall -Wextra -Werror -fsyntax-only -I. -".split()
+    subprocess.run([needs("g++"), *flags], input=source, text=True, cwd=tmp_path, check=True)
+
+
+def test_the_manual_has_the_current_table():
+    assert export.markdown() in MANUAL, f"docs/registers.md should hold:\n{export.markdown()}"
+
+
+def test_only_a_core_can_be_wrapped():
+    with pytest.raises(ValueError, match="not 'sudoku'"):
+        Peripheral("sudoku")
