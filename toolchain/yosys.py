@@ -1,5 +1,6 @@
 """Runs the one pinned Yosys."""
 
+import re
 import tempfile
 from collections.abc import Mapping
 from pathlib import Path
@@ -62,4 +63,22 @@ def verilog_of_rtlil(rtlil: str) -> str:
     """An Amaranth design as one flat module, without initial values or `always @*` blocks."""
     tidy = "pmuxtree; opt -nodffe -nosdff; wreduce; opt_clean; rename -hide w:*$*; opt_clean"
     verilog = run(f"{READ_RTLIL}; {tidy}; write_verilog -noattr out", {"in.il": rtlil})
-    return verilog[verilog.index("module ") :]
+    return _safe_for_verilator(verilog[verilog.index("module ") :])
+
+
+def _safe_for_verilator(verilog: str) -> str:
+    """Keep Verilator from inlining single-bit NANDs and NORs, in either way of writing them.
+
+    Version 5.006, which Debian 12 ships, moves their inversion inwards without swapping AND and
+    OR, and then simulates the wrong circuit (Verilator issue 4832). Others see a comment.
+    """
+    inverted = dict(re.findall(r"(?m)^  assign (\S+) += ~ ?([^\s;[]+).*;$", verilog))
+    joins = re.findall(r"(?m)^  assign (\S+) += (.+?) +[&|] (.+?) ?;$", verilog)
+    joined = {name for name, _, _ in joins}
+    risky = {name for name, a, b in joins if a in inverted and b in inverted}
+    risky |= {name for name, operand in inverted.items() if operand in joined}
+    return re.sub(
+        r"(?m)^  wire (\S+?) ?(?=;$)",
+        lambda wire: wire[0] + " /* verilator public_flat_rd */" * (wire[1] in risky),
+        verilog,
+    )

@@ -4,15 +4,18 @@
 import random
 import re
 import subprocess
+import textwrap
 from pathlib import Path
 
 import pytest
 
 import oracle
-import sudoku_oracle
 from helpers import ROOT, lightsout, needs
+from lightsout import solve_sudokus
 from lightsout.design import Peripheral
 from lightsout.design.bus import export, register_map
+from lightsout.sudoku import grids
+from sudoku_oracle import INKALA
 
 BENCH = Path(__file__).with_name("peripheral_tb.cpp")
 MANUAL = (ROOT / "docs/registers.md").read_text()
@@ -66,16 +69,15 @@ def test_rows_of_two_words(tmp_path):
 
 
 def test_sudoku(tmp_path):
-    puzzles = [oracle.grid(rows.split()) for rows in ("1000 0012 0100 4001", "1200 0030 0003 0000")]
-    puzzles.append(oracle.grid(["1230", "0004", "0000", "0000"]))
-    identity, answers = run_in_verilator(tmp_path, "sudoku export --box 2", puzzles, bits=3)
-    assert identity == [2, 4, 4, 3, 0]
+    puzzles = [grids.shuffled(INKALA, random.Random(seed)) for seed in range(8)]
+    puzzles += ["0" * 81, "82" + INKALA[2:]]
+    rows = [oracle.grid(textwrap.wrap(puzzle, 9)) for puzzle in puzzles]
+    identity, answers = run_in_verilator(tmp_path, "sudoku export", rows, bits=4)
+    assert identity == [2, 9, 9, 4, 0]
     assert {status for status, _, _ in answers} == {1, 2}
-    for puzzle, (status, _, key) in zip(puzzles, answers, strict=True):
-        clues, grid = ([cell for row in rows for cell in row] for rows in (puzzle, key))
-        assert (
-            (status == 1) == sudoku_oracle.solvable(clues) == sudoku_oracle.is_solution(grid, clues)
-        )
+    for expected, (_, cycles, key) in zip(solve_sudokus(puzzles), answers, strict=True):
+        grid = "".join(str(cell) for row in key for cell in row)
+        assert (grid, cycles) == (expected.grid or "0" * 81, expected.cycles)
 
 
 @pytest.mark.parametrize("language", ["-x c -std=c99", "-x c++ -std=c++11"])
