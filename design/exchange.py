@@ -25,7 +25,7 @@ class Phase(enum.Enum):
 class Exchange(wiring.Component):
     """Takes one puzzle through a core, which it holds in reset at all other times.
 
-    `start` counts only while idle, and `puzzle` must then hold still until the exchange is over.
+    `start` counts only while idle, and `puzzle` must then hold still until it has been offered.
     In a cycle with bit `n` of `store` high, row `n` of the key is on `key_row`. `ending` is high in
     the last busy cycle, and `verdict` stands from the next one until a `start` or an `abort`.
     """

@@ -14,6 +14,7 @@ def to_rtlil(component: wiring.Component, name: str, resetn: bool = True) -> str
     fragment.add_domains(sync)
     fragment.add_statements("comb", sync.rst.eq(~pin))  # Amaranth's resets are active high
     ports = [Value.cast(port) for _, _, port in component.signature.flatten(component)]
+    ports = [port for port in ports if isinstance(port, Signal)]  # a stream's `ready` may be 1
     for port in ports:
         port.name = port.name.replace("__", "_")  # which VHDL could not spell
     text = rtlil.convert(fragment, name, ports=[sync.clk, *[pin] * resetn, *ports], emit_src=False)

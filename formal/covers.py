@@ -17,8 +17,8 @@ COVERS = {
 
 
 def past(m: Module, event: Value) -> Signal:
-    """Whether something happened in the cycle before."""
-    happened = Signal()
+    """A value as it was in the cycle before, or 0 after a reset."""
+    happened = Signal(len(event))
     m.d.sync += happened.eq(event)
     return happened
 

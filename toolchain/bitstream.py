@@ -28,7 +28,8 @@ class Built:
 def build(platform: Any, top: Any, folder: Path, say: Callable[[str], None]) -> Built:
     """Run the platform's own flow in `folder`, which keeps the logs. `say` hears of progress."""
     dense = getattr(platform, "family", "") == "ecp5"
-    options = {"script_after_read": ecp5.ABC, "synth_opts": ecp5.SYNTH_FLAGS} if dense else {}
+    flags = f"{ecp5.SYNTH_FLAGS} -nodsp"  # adders are quicker for products with small constants
+    options = {"script_after_read": ecp5.ABC, "synth_opts": flags} if dense else {}
     say("Elaborating")
     plan = platform.prepare(top, "top", emit_src=False, **options)
     synthesise, route, pack = json.loads(plan.files["build_top.json"])["commands"]

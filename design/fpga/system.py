@@ -9,30 +9,44 @@ from amaranth.lib.wiring import In, Out
 from lightsout.design.bus.peripheral import Core, identity
 from lightsout.design.bus.register_map import ADDRESS_WIDTH
 from lightsout.design.bus.registers import Registers
+from lightsout.design.console.console import PINS, Console
 from lightsout.design.link.bridge import Bridge
-from lightsout.design.socket import plug
+from lightsout.design.socket import Splitter, plug
 
 
 class System(wiring.Component):
     """Cores behind their registers, and a serial link on which a bit lasts `divisor` cycles.
 
     The registers of core `n` begin at word `256 * n`. All words after the last core's read as 0.
+    With a `console`, the cores are its two, and it takes turns on them with the registers.
     """
 
-    def __init__(self, cores: Sequence[Core], divisor: int) -> None:
-        self.cores, self.divisor = cores, divisor
-        super().__init__({"rx": In(1, init=1), "tx": Out(1, init=1)})
+    def __init__(self, cores: Sequence[Core], divisor: int, console: bool = False) -> None:
+        self.cores, self.divisor, self.console = cores, divisor, console
+        super().__init__({"rx": In(1, init=1), "tx": Out(1, init=1)} | (PINS if console else {}))
 
     def elaborate(self, platform: object) -> Module:
         m = Module()
         m.submodules.bridge = bridge = Bridge(self.divisor)
         m.d.comb += [bridge.rx.eq(self.rx), self.tx.eq(bridge.tx)]
 
+        if self.console:
+            m.submodules.console = console = Console()
+            for name in PINS:
+                wiring.connect(m, getattr(console, name), wiring.flipped(getattr(self, name)))
+
         host = bridge.wb
         m.d.comb += host.ack.eq(host.cyc & host.stb)  # where there is no core
         for slot, core in enumerate(self.cores):
             m.submodules[f"registers{slot}"] = registers = Registers(identity(core))
-            plug(m, core, registers.core, f"core{slot}")
+            socket = registers.core
+            if self.console:
+                m.submodules[f"splitter{slot}"] = splitter = Splitter(len(core.board_row))
+                wiring.connect(m, socket, splitter.users[0])
+                wiring.connect(m, [console.lights, console.sudoku][slot], splitter.users[1])
+                socket = splitter.core
+            plug(m, core, socket, f"core{slot}")
+
             for name in ("stb", "we", "adr", "sel", "dat_w"):
                 m.d.comb += getattr(registers.wb, name).eq(getattr(host, name))
             with m.If(host.adr[ADDRESS_WIDTH:] == slot):

@@ -6,12 +6,16 @@ from amaranth.build import Attrs, Pins, Resource
 from amaranth.hdl import Elaboratable, Module
 from amaranth.lib import io
 
+from lightsout.design.console.vga import PIXEL_HERTZ
+from lightsout.design.fpga import clock
 from lightsout.design.fpga.boards import Board
 from lightsout.design.fpga.system import System
 from lightsout.design.link.frames import BAUD
 
 
 class Top(Elaboratable):
+    """It runs on the board's oscillator, or with a console on the pixel clock."""
+
     def __init__(self, board: Board) -> None:
         self.board = board
 
@@ -22,13 +26,31 @@ class Top(Elaboratable):
             m.submodules += (added := io.Buffer(direction, port))
             return added
 
+        def extra(name: str, pins: str, direction: str, pull: str = "NONE") -> io.Buffer:
+            """Pins that the platform has no resource for."""
+            attributes = Attrs(IO_TYPE="LVCMOS33", PULLMODE=pull)
+            platform.add_resources([Resource(name, 0, Pins(pins, dir=direction), attributes)])
+            return buffer(direction, platform.request(name, dir="-"))
+
         hertz = platform.default_clk_frequency
-        m.submodules.system = system = System(board.cores(), round(hertz / BAUD))
+        if board.console:
+            oscillator = buffer("i", platform.request(platform.default_clk, dir="-")).i
+            clock.add_pll(m, oscillator, round(hertz), PIXEL_HERTZ)
+            hertz = PIXEL_HERTZ
+        system = System(board.cores(), round(hertz / BAUD), console=bool(board.console))
+        m.submodules.system = system
+
         uart = platform.request("uart", dir="-")
         m.d.comb += [system.rx.eq(buffer("i", uart.rx).i), buffer("o", uart.tx).o.eq(system.tx)]
-
         if board.high:
-            pins = Pins(board.high, dir="o")
-            platform.add_resources([Resource("high", 0, pins, Attrs(IO_TYPE="LVCMOS33"))])
-            m.d.comb += buffer("o", platform.request("high", dir="-")).o.eq(-1)
+            m.d.comb += extra("high", board.high, "o").o.eq(-1)
+        for name, pins in board.console.items():
+            device, signal = name.split("_")
+            ports = getattr(system, device)
+            if device == "vga":
+                m.d.comb += extra(name, pins, "o").o.eq(getattr(ports, signal))
+            else:  # open collector
+                line = extra(name, pins, "io", pull="UP")
+                m.d.comb += [line.o.eq(0), line.oe.eq(getattr(ports, f"pull_{signal}"))]
+                m.d.comb += getattr(ports, signal).eq(line.i)
         return m

@@ -17,7 +17,6 @@ _RESOURCES = {
     "TRELLIS_FF": "flip-flops",
     "ICESTORM_RAM": "block RAMs",
     "DP16KD": "block RAMs",
-    "MULT18X18D": "multipliers",
     "EHXPLLL": "PLLs",
     "SB_IO": "pins",
     "TRELLIS_IO": "pins",

@@ -16,32 +16,34 @@ from lightsout.design.link.uart import SMALLEST_DIVISOR
 from lightsout.proofs.engines import netlists
 from lightsout.toolchain.simulator import ALL, Simulator
 
+_DIVISOR = SMALLEST_DIVISOR
 _BURST = 32  # the bytes that are simulated at a time
 
 
 def simulator(board: str) -> Simulator:
-    """A board's gates, on which a bit lasts as few cycles as the UART allows."""
+    """A board's gates but for its console, just reset. A bit lasts as few cycles as it may."""
 
     def build() -> Simulator:
-        system = System(BOARDS[board].cores(), SMALLEST_DIVISOR)
+        system = System(BOARDS[board].cores(), _DIVISOR)
         return Simulator(netlists.system(system), lazy=True)
 
-    return cache.simulator(board, build)
+    gates = cache.simulator(board, build)
+    gates.run({"resetn": np.zeros(1, np.uint64)}, cycles=1)
+    return gates
 
 
 class Line:
     """The far end of a simulated board's `rx` and `tx` pins."""
 
-    def __init__(self, gates: Simulator, divisor: int = SMALLEST_DIVISOR) -> None:
-        self._gates, self._divisor, self._unread = gates, divisor, b""
+    def __init__(self, gates: Simulator) -> None:
+        self._gates, self._unread = gates, b""
         self.at_rest = False  # whether nothing can happen until more bytes come
-        gates.run({"rx": np.full((1, 1), ALL)}, cycles=1)  # the reset
         self.send(b"")
 
     def send(self, data: bytes) -> bytes:
         """Send bytes, or with none let some time pass. Returns those that come back meanwhile."""
         bits = [bit for byte in data for bit in (0, *(byte >> n & 1 for n in range(8)), 1)]
-        rx = np.repeat(np.array(bits or [1] * 40, np.uint64) * ALL, self._divisor)[:, None]
+        rx = np.repeat(np.array(bits or [1] * 40, np.uint64) * ALL, _DIVISOR)[:, None]
         high = np.full((1, 1), ALL)
         tx = [self._gates.run({"resetn": high, "rx": rx[:-1]}, len(rx) - 1)["tx"]]
         before = self._gates.state()
@@ -53,11 +55,11 @@ class Line:
     def _received(self) -> Iterator[int]:
         """Each whole byte in the levels of `tx`, sampled in the middle of its bits."""
         while (start := self._unread.find(0)) >= 0:
-            levels = self._unread[start + self._divisor // 2 :: self._divisor][:10]
+            levels = self._unread[start + _DIVISOR // 2 :: _DIVISOR][:10]
             if len(levels) < 10:
                 return
             yield sum(level << n for n, level in enumerate(levels[1:9]))
-            self._unread = self._unread[start + self._divisor // 2 + 9 * self._divisor :]
+            self._unread = self._unread[start + _DIVISOR // 2 + 9 * _DIVISOR :]
         self._unread = b""
 
 

@@ -17,7 +17,7 @@ from lightsout.proofs.engines import monitored
 from lightsout.proofs.engines.alone import run_alone
 from lightsout.proofs.engines.results import Job, Property, Result
 
-COVERS = monitored.properties("bus.cover", covers.COVERS, covers.covers)
+COVERS = monitored.properties("bus.cover", covers.COVERS, covers.covers, "SymbiYosys, cover")
 
 
 def bench(core: Core, folder: Path, seconds: float) -> monitored.Bench:

@@ -27,9 +27,10 @@ class Bench(induction.AnyBench):
         return result, any(cycle["broken"] for cycle in Simulator(self.netlist).replay(stimulus))
 
 
-def properties(prefix: str, claims: Mapping[str, str], stated_in: Any) -> list[Property]:
+def properties(
+    prefix: str, claims: Mapping[str, str], stated_in: Any, engine: str = "SymbiYosys, induction"
+) -> list[Property]:
     """A property for each claim, whose name stands in quotes in a function or class."""
-    engine = f"SymbiYosys, {'cover' if prefix.endswith('.cover') else 'induction'}"
     return [
         Property(f"{prefix}.{name}", words, engine, source_of(stated_in, f'"{name}"'))
         for name, words in claims.items()

@@ -1,0 +1,3 @@
+"""Both puzzles on a monitor, with a mouse and a keyboard."""
+
+__all__: list[str] = []

@@ -1,0 +1,3 @@
+"""Each pixel's colour, worked out as the beam passes."""
+
+__all__: list[str] = []

@@ -1,0 +1,3 @@
+"""The rules of play."""
+
+__all__: list[str] = []

@@ -1,0 +1,77 @@
+"""The rules of playing Lights Out."""
+
+from amaranth.hdl import Cat, Module, Mux, Signal
+from amaranth.lib import wiring
+from amaranth.lib.wiring import In, Out
+
+from lightsout.design.console.layout import Button
+from lightsout.design.exchange import Exchange, Verdict
+from lightsout.design.socket import Socket
+
+_DEALS = {Button.RANDOM_5: 5, Button.RANDOM_10: 10}
+
+
+class LightsGame(wiring.Component):
+    """A `click` presses the light `pointed` at, or in `setup` toggles it alone.
+
+    Lights are numbered row by row from the top left. A random board is that many different presses,
+    so it is solvable, and never dark. After `SOLVE` the core is asked again at every press, so the
+    `marks` are always a shortest way on. The game starts with a random board.
+    """
+
+    def __init__(self) -> None:
+        super().__init__(
+            {
+                "core": In(Socket(5)),
+                "button": In(Button),
+                "pointed": In(range(25)),
+                "click": In(1),
+                "lights": Out(25),
+                "marks": Out(25),
+                "setup": Out(1),
+                "helping": Out(1),
+                "verdict": Out(Verdict),
+            }
+        )
+
+    def elaborate(self, platform: object) -> Module:
+        m = Module()
+        m.submodules.exchange = exchange = Exchange(5, 5)
+        wiring.connect(m, exchange.core, wiring.flipped(self.core))
+
+        # It never stops, so the moment of a click decides the board. x³¹ + x²⁸ + 1, five steps.
+        noise = Signal(31, init=0x2545F491)
+        m.d.sync += noise.eq(Cat(noise[26:] ^ noise[23:28], noise))
+        to_deal, dealt = Signal(range(11), init=5), Signal(25)
+
+        chosen = Signal(25)  # the light that is clicked or dealt in this cycle, if any
+        with m.If(to_deal != 0):
+            m.d.comb += chosen.eq(1 << noise[:5] & ~dealt)
+            m.d.sync += [dealt.eq(dealt | chosen), to_deal.eq(to_deal - chosen.any())]
+        with m.Elif(self.click):
+            m.d.comb += chosen.eq(1 << self.pointed)
+        reached = Cat(Cat(chosen[other] for other in _cross(light)).any() for light in range(25))
+        m.d.sync += self.lights.eq(self.lights ^ Mux(self.setup, chosen, reached))
+
+        ours = self.button.matches(Button.PLAY, Button.SETUP, Button.SOLVE, *_DEALS)
+        with m.If(ours):
+            m.d.sync += self.setup.eq(self.button == Button.SETUP)
+            m.d.sync += self.helping.eq(self.button == Button.SOLVE)
+        for button, presses in _DEALS.items():
+            with m.If(self.button == button):
+                m.d.sync += [self.lights.eq(0), dealt.eq(0), to_deal.eq(presses)]
+
+        key = Signal(25, reset_less=True)
+        m.d.comb += exchange.abort.eq(ours | chosen.any())
+        m.d.comb += exchange.start.eq(self.helping & (exchange.verdict == Verdict.NONE))
+        for row in range(5):  # on the core's ports, the leftmost light is the top bit
+            m.d.comb += exchange.puzzle[row].eq(self.lights.word_select(row, 5)[::-1])
+            with m.If(exchange.store[row]):
+                m.d.sync += key.word_select(row, 5).eq(exchange.key_row[::-1])
+        m.d.comb += self.verdict.eq(exchange.verdict)
+        m.d.comb += self.marks.eq(Mux(exchange.verdict == Verdict.SOLVED, key, 0))
+        return m
+
+
+def _cross(light: int) -> list[int]:
+    return [n for n in range(25) if abs(n // 5 - light // 5) + abs(n % 5 - light % 5) <= 1]

@@ -1,0 +1,109 @@
+"""A PS/2 mouse, and the pointer that it moves."""
+
+from amaranth.hdl import Cat, Module, Mux, Signal, Value, signed
+from amaranth.lib import data, stream, wiring
+from amaranth.lib.wiring import In, Out
+
+from lightsout.design.console.inputs.ps2 import Ps2Pins, Ps2Port, Timer
+from lightsout.design.console.vga import HEIGHT, WIDTH
+
+REPORT = data.StructLayout({"left": 1, "right": 1, "dx": signed(9), "dy": signed(9)})
+"""The buttons that are held, and the movement to the right and upwards."""
+
+_HEADER = data.StructLayout(
+    dict.fromkeys(["left", "right", "middle", "one", "x_sign", "y_sign", "x_over", "y_over"], 1)
+)
+_RESET, _ENABLE, _ACKNOWLEDGE, _PASSED = 0xFF, 0xF4, 0xFA, 0xAA
+# In seconds.
+_SELF_TEST = 1.0
+_REPLY = 50e-3  # 17 ms for a command to go out, and 20 ms for its reply
+_GAP = 20e-3  # within a packet
+
+
+class Mouse(wiring.Component):
+    """Resets the mouse once a second until it answers, enables it, and reads its packets.
+
+    Whatever goes wrong in a packet, it enables the mouse again, which makes that start a fresh one.
+    That also serves a mouse that is plugged in later: its greeting looks like a packet cut short.
+    """
+
+    def __init__(self, hertz: int) -> None:
+        self.hertz = hertz
+        super().__init__(
+            {"pins": Out(Ps2Pins), "reports": Out(stream.Signature(REPORT, always_ready=True))}
+        )
+
+    def elaborate(self, platform: object) -> Module:
+        m = Module()
+        m.submodules.port = port = Ps2Port(self.hertz)
+        wiring.connect(m, port.pins, wiring.flipped(self.pins))
+        arrives, byte = port.received.valid, port.received.payload
+        timer, header, across = Timer(m, self.hertz, _SELF_TEST), Signal(_HEADER), Signal(8)
+
+        def go(state: str, condition: Value, seconds: float = 0) -> None:
+            with m.If(condition):
+                timer.start(seconds)
+                m.next = state
+
+        with m.FSM():
+            with m.State("reset"):
+                m.d.comb += [port.send.valid.eq(1), port.send.payload.eq(_RESET)]
+                go("self-test", port.send.ready, _SELF_TEST)
+            with m.State("self-test"):
+                go("reset", timer.over)
+                go("identity", arrives & (byte == _PASSED), _REPLY)
+            with m.State("identity"):
+                go("enable", arrives | timer.over)
+            with m.State("enable"):
+                m.d.comb += [port.send.valid.eq(1), port.send.payload.eq(_ENABLE)]
+                go("acknowledge", port.send.ready, _REPLY)
+            with m.State("acknowledge"):
+                go("reset", timer.over)
+                go("header", arrives & (byte == _ACKNOWLEDGE))
+            with m.State("header"):
+                m.d.sync += header.eq(byte)
+                go("enable", arrives | port.fault)
+                go("x", arrives & _HEADER(byte).one, _GAP)
+            with m.State("x"):
+                m.d.sync += across.eq(byte)
+                go("enable", port.fault | timer.over)
+                go("y", arrives, _GAP)
+            with m.State("y"):
+                m.d.comb += self.reports.valid.eq(arrives)
+                go("enable", port.fault | timer.over)
+                go("header", arrives)
+
+        report = self.reports.payload
+        m.d.comb += [report.left.eq(header.left), report.right.eq(header.right)]
+        m.d.comb += report.dx.eq(Mux(header.x_over, 0, Cat(across, header.x_sign)))
+        m.d.comb += report.dy.eq(Mux(header.y_over, 0, Cat(byte, header.y_sign)))
+        return m
+
+
+class Pointer(wiring.Component):
+    """Stays on the screen. `left` and `right` are high for a cycle when a button goes down."""
+
+    def __init__(self) -> None:
+        super().__init__(
+            {
+                "reports": In(stream.Signature(REPORT, always_ready=True)),
+                "x": Out(10, init=WIDTH // 2),
+                "y": Out(10, init=HEIGHT // 2),
+                "left": Out(1),
+                "right": Out(1),
+            }
+        )
+
+    def elaborate(self, platform: object) -> Module:
+        m, report, held = Module(), self.reports.payload, Signal(2)
+        clicks, buttons = Cat(self.left, self.right), Cat(report.left, report.right)
+
+        def within(size: int, place: Value) -> Value:
+            return Mux(place < 0, 0, Mux(place >= size, size - 1, place))
+
+        m.d.sync += clicks.eq(0)
+        with m.If(self.reports.valid):
+            m.d.sync += [held.eq(buttons), clicks.eq(buttons & ~held)]
+            m.d.sync += self.x.eq(within(WIDTH, self.x + report.dx))
+            m.d.sync += self.y.eq(within(HEIGHT, self.y - report.dy))
+        return m

@@ -1,0 +1,3 @@
+"""What must hold of the console."""
+
+__all__: list[str] = []

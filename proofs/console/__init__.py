@@ -1,0 +1,3 @@
+"""The proofs about the console."""
+
+__all__: list[str] = []

@@ -1,0 +1,75 @@
+"""The console's sync timing is right for all time, and nothing in play changes a fixed clue.
+
+The rules are in `formal/console/`, and `sby/console.sby` says how SymbiYosys checks them. Each part
+is proven with all its inputs free, so the rest of the console cannot upset it.
+"""
+
+from collections.abc import Iterator
+from pathlib import Path
+
+from lightsout.design.console.inputs.keyboard import KEYSTROKE
+from lightsout.design.console.layout import Button
+from lightsout.formal.console import clues, harness, invariants, video
+from lightsout.proofs.engines import exercised
+from lightsout.proofs.engines.alone import run_alone
+from lightsout.proofs.engines.monitored import properties
+from lightsout.proofs.engines.results import Job, Result
+
+VIDEO_RULES = properties("console.video", video.RULES, video.VideoMonitor)
+VIDEO_INVARIANTS = properties(
+    "console.video.invariant", invariants.INVARIANTS, invariants.invariants
+)
+VIDEO_COVERS = properties("console.video.cover", video.COVERS, video.VideoMonitor, "simulation")
+CLUE_RULES = properties("console.clues", clues.RULES, clues.ClueMonitor)
+CLUE_COVERS = properties("console.clues.cover", clues.COVERS, clues.ClueMonitor, "simulation")
+
+
+def _typed(digit: int) -> dict[str, int]:
+    return {"port_key": KEYSTROKE.const({"typed": 1, "digit": digit}).as_bits()}
+
+
+def _pressed(button: Button) -> dict[str, int]:
+    return {"port_button": button.value}
+
+
+A_FRAME = [(800, {"port_colour": 0xFFF})] * 528
+A_GAME = [
+    (1, _typed(5)),
+    (1, _pressed(Button.FIX)),
+    (1, _typed(6)),
+    (1, {"port_erase": 1}),
+    (1, _pressed(Button.FINISH)),
+    (9, {"port_core_ready": 1}),
+    (1, {"port_core_done": 1, "port_core_solvable": 1}),
+    (9, {"port_core_key_valid": 1, "port_core_key_row": 0x123456789}),
+    (1, _pressed(Button.CLEAR)),
+    (1, {}),
+    (1, _pressed(Button.FIX)),
+    (2, _typed(7)),
+]
+
+
+def prove_video(folder: Path, seconds: float) -> Iterator[Result]:
+    bench = exercised.Bench("console.sby", harness.video(), A_FRAME, folder, seconds)
+    yield from bench.prove(VIDEO_RULES, VIDEO_INVARIANTS)
+    yield from bench.cover(VIDEO_COVERS)
+
+
+def prove_clues(folder: Path, seconds: float) -> Iterator[Result]:
+    bench = exercised.Bench("console.sby", harness.clues(), A_GAME, folder, seconds)
+    yield from bench.prove(CLUE_RULES, [])
+    yield from bench.cover(CLUE_COVERS)
+
+
+JOBS = [
+    Job(
+        "console.video",
+        "The console: video timing",
+        VIDEO_RULES + VIDEO_INVARIANTS + VIDEO_COVERS,
+        prove_video,
+    ),
+    Job("console.clues", "The console: fixed clues", CLUE_RULES + CLUE_COVERS, prove_clues),
+]
+
+if __name__ == "__main__":
+    run_alone(__file__)
