@@ -31,7 +31,7 @@ bench: $(VENV)/fpga.ok $(VENV)/dev.ok  ## measure area and speed
 	@$(BIN)/lightsout bench $(PARTS)
 
 test: $(VENV)/dev.ok  ## run the tests
-	$(BIN)/pytest --numprocesses 2 --dist loadfile
+	$(BIN)/pytest --numprocesses 2 --dist loadfile --no-loadscope-reorder
 
 lint: $(VENV)/dev.ok build/typed/lightsout  ## run ruff and mypy
 	$(BIN)/ruff check . && $(BIN)/ruff format --check .

@@ -10,7 +10,7 @@ from dataclasses import dataclass
 from pathlib import Path
 from typing import Any
 
-from lightsout.toolchain import ecp5, nextpnr, process
+from lightsout.toolchain import ecp5, nextpnr, process, yosys
 from lightsout.toolchain.errors import OutOfTime, ToolError
 
 _SECONDS = 7200  # for each tool; WebAssembly caps its memory at 4 GiB
@@ -28,8 +28,10 @@ class Built:
 def build(platform: Any, top: Any, folder: Path, say: Callable[[str], None]) -> Built:
     """Run the platform's own flow in `folder`, which keeps the logs. `say` hears of progress."""
     dense = getattr(platform, "family", "") == "ecp5"
-    flags = f"{ecp5.SYNTH_FLAGS} -nodsp"  # adders are quicker for products with small constants
-    options = {"script_after_read": ecp5.ABC, "synth_opts": flags} if dense else {}
+    options = {"script_after_read": yosys.HIDE_ELEMENTS}
+    if dense:
+        options["script_after_read"] += f"; {ecp5.ABC}"
+        options["synth_opts"] = f"{ecp5.SYNTH_FLAGS} -nodsp"  # adders beat them on small constants
     say("Elaborating")
     plan = platform.prepare(top, "top", emit_src=False, **options)
     synthesise, route, pack = json.loads(plan.files["build_top.json"])["commands"]
@@ -61,6 +63,8 @@ def _run(argv: list[str], folder: Path, step: str, say: Callable[[str], None]) -
             say(f"Routing: {int(left[-1]):,} connections left" if left else step)
             time.sleep(0.25)
     if tool.returncode != 0:
-        errors = re.findall(r"(?m)^.*ERROR.*$", log.read_text(errors="replace"))
+        logs = [path for path in (log, folder / "top.rpt") if path.exists()]  # Yosys's own
+        text = "\n".join(path.read_text(errors="replace") for path in logs)
+        errors = re.findall(r"(?m)^ERROR: .*", text)
         cause = errors[0] if errors else f"exit code {tool.returncode}"
-        raise ToolError(f"{name} failed: {cause} (the log is {log})")
+        raise ToolError(f"{name} failed: {cause} (the logs are in {folder})")

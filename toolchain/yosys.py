@@ -18,6 +18,8 @@ READ_RTLIL = """
     hierarchy -auto-top; proc -norom; flatten"""
 # A register often has several names. The one that its flip-flops drive directly is the designer's.
 NAME_REGISTERS = f"setattr -set {REGISTER} 1 t:$*dff* %co:+[Q] w:* %i"
+# Amaranth gives an array's elements wires such as `a[0]`, which Yosys's ABC9 pass takes for bits.
+HIDE_ELEMENTS = "rename -hide w:*]"
 _MAP_MEMORIES = "memory_collect; memory_map; dffunmap"
 TO_GATES = f"{_MAP_MEMORIES}; {NAME_REGISTERS}; techmap; opt_clean"
 
@@ -62,7 +64,9 @@ def gates_of_verilog(verilog: str) -> Netlist:
 def verilog_of_rtlil(rtlil: str) -> str:
     """An Amaranth design as one flat module, without initial values or `always @*` blocks."""
     tidy = "pmuxtree; opt -nodffe -nosdff; wreduce; opt_clean; rename -hide w:*$*; opt_clean"
-    verilog = run(f"{READ_RTLIL}; {tidy}; write_verilog -noattr out", {"in.il": rtlil})
+    verilog = run(
+        f"{READ_RTLIL}; {HIDE_ELEMENTS}; {tidy}; write_verilog -noattr out", {"in.il": rtlil}
+    )
     return _safe_for_verilator(verilog[verilog.index("module ") :])
 
 

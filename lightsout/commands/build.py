@@ -12,6 +12,7 @@ from lightsout.commands.options import BUILD
 from lightsout.dashboard import site
 from lightsout.design.fpga.boards import BOARDS
 from lightsout.fpga import builds
+from lightsout.toolchain.errors import Refused
 
 
 def add_arguments(parser: argparse.ArgumentParser) -> None:
@@ -23,6 +24,8 @@ def add_arguments(parser: argparse.ArgumentParser) -> None:
 
 def run(arguments: argparse.Namespace) -> int:
     name, board = arguments.board, BOARDS[arguments.board]
+    if arguments.output == Path("-"):
+        raise Refused("a bitstream cannot go to standard output; give -o a file")
     if arguments.output:
         if arguments.output.parent == BUILD:
             BUILD.mkdir(exist_ok=True)
@@ -43,7 +46,6 @@ def run(arguments: argparse.Namespace) -> int:
         return 1
     output = arguments.output or BUILD / f"{name}{built.bitstream.suffix}"
     files.write(output, built.bitstream.read_bytes())
-    path = f"./{output}" if str(output).startswith("-") else str(output)
     terminal.say(f"Wrote {output}. This design has not been tried on a physical board.")
-    terminal.say(f"To program the board:\n\n    {board.programmer} {shlex.quote(path)}")
+    terminal.say(f"To program the board:\n\n    {board.programmer} {shlex.quote(str(output))}")
     return 0

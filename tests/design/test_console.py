@@ -4,6 +4,7 @@ The frames are kept in build/frames/.
 """
 
 import itertools
+import re
 
 import numpy as np
 import pytest
@@ -217,6 +218,15 @@ def test_lights_out(gates):
         player.click(place)
     pressed = oracle.after(corner, [[0] * 5, [1, 0, 0, 0, 0]])
     assert lamps(player.look("lights-play")) == (pressed, dark)
+
+
+def test_the_manual_has_the_wiring():
+    manual = (ROOT / "docs/console.md").read_text()
+    pins = [
+        re.sub(r"gpio_0:(\d+)(.)", lambda m: f"g{'pn'[m[2] == '-']}{m[1]}", each)
+        for each in BOARDS["ulx3s-85f"].console.values()
+    ]
+    assert re.findall(r"g[pn]\d+", manual) == " ".join(pins).split()
 
 
 def test_the_serial_link_shares_the_cores(gates):

@@ -16,6 +16,7 @@ def test_bad_arguments_are_refused_before_the_build(tmp_path):
     for place in ("nowhere/out.bit", "."):
         done = lightsout("build", "--board", "ulx3s-85f", "-o", place, cwd=tmp_path)
         assert_refused(done, f"cannot write {place}")
+    assert_refused(lightsout("build", "--board", "icebreaker", "-o", "-", cwd=tmp_path), "a file")
     assert not list(tmp_path.iterdir())
 
 
