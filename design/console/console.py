@@ -55,12 +55,8 @@ class Console(wiring.Component):
 def _route_inputs(m: Module, game: Signal) -> None:
     """Give clicks and keys to what they are meant for."""
     parts = m.submodules
-    pointer, sudoku, lights, pointed = (
-        parts.pointer,
-        parts.sudoku,
-        parts.lights,
-        parts.panel.pointed,
-    )
+    pointer, sudoku, lights = parts.pointer, parts.sudoku, parts.lights
+    pointed = parts.panel.pointed
 
     def point_at(buttons: dict[Button, layout.Box]) -> None:
         for button, box in buttons.items():

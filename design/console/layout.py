@@ -59,11 +59,9 @@ class Grid:
 
 def divide(m: Module, place: Value, start: int, pitch: int, count: int) -> tuple[Signal, Signal]:
     """Which of `count` steps from `start` a place is in, and how far into it."""
-    step, origin, rest = (
-        Signal(range(count)),
-        Signal(range(pitch), name="origin"),
-        Signal(range(pitch)),
-    )
+    step = Signal(range(count))
+    origin = Signal(range(pitch))
+    rest = Signal(range(pitch))
     for number in range(count):
         with m.If(place >= start + number * pitch):
             m.d.comb += [step.eq(number), origin.eq(start + number * pitch)]

@@ -15,7 +15,7 @@ class Board:
     programmer: str  # the command that takes the bitstream's path
     sudoku: bool = False
     console: dict[str, str] = field(default_factory=dict)  # its pins; it needs Sudoku and an ECP5
-    high: str = ""  # pins that must be driven high
+    high: str = ""  # pins of an ECP5 that must be driven high
 
     def cores(self) -> list[Core]:
         lights = LightsOut(fewest=True)

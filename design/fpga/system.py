@@ -22,6 +22,8 @@ class System(wiring.Component):
     """
 
     def __init__(self, cores: Sequence[Core], divisor: int, console: bool = False) -> None:
+        if console and len(cores) != 2:
+            raise ValueError(f"the console needs both cores, not {len(cores)}")
         self.cores, self.divisor, self.console = cores, divisor, console
         super().__init__({"rx": In(1, init=1), "tx": Out(1, init=1)} | (PINS if console else {}))
 

@@ -6,7 +6,7 @@ from amaranth.lib.wiring import In, Out
 
 from lightsout.design.console import layout
 from lightsout.design.console.drawing.paint import BACKGROUND
-from lightsout.design.console.drawing.text import LABEL, TEXT, numeral, text
+from lightsout.design.console.drawing.text import LABEL, numeral, text
 from lightsout.design.console.games.stopwatch import READING
 from lightsout.design.console.layout import Button
 from lightsout.design.exchange import Verdict
@@ -50,20 +50,15 @@ class Panel(wiring.Component):
         for label, *lines in zip(notes, _SUDOKU_NOTES, _LIGHTS_NOTES, strict=True):
             m.d.comb += [label.text.eq(Mux(is_sudoku, *map(text, lines))), label.ink.eq(_FAINT)]
 
-        # The first that applies is shown. It is registered, as counting the marks takes long.
-        words, ink = Signal(TEXT), Signal(12)
-        m.d.comb += [status.text.eq(words), status.ink.eq(ink)]
+        # The first that applies is shown.
         for game, news in ((is_sudoku, self._sudoku_news()), (~is_sudoku, self._lights_news(m))):
             for applies, line, colour in reversed(news):
                 with m.If(game & applies):
-                    m.d.sync += [words.eq(line), ink.eq(colour)]
+                    m.d.comb += [status.text.eq(line), status.ink.eq(colour)]
 
         captions = self._captions()
-        for (button, (line, chosen)), label in zip(
-            ((button, captions[button]) for button in _BUTTONS),
-            self.labels[-len(_BUTTONS) :],
-            strict=True,
-        ):
+        for button, label in zip(_BUTTONS, self.labels[-len(_BUTTONS) :], strict=True):
+            line, chosen = captions[button]
             shown = 1 if button in layout.TABS else is_sudoku == (button in layout.SUDOKU_MENU)
             paper = Mux(chosen, _CHOSEN, Mux(self.pointed == button, _POINTED_AT, _BUTTON))
             m.d.comb += [label.shown.eq(shown), label.text.eq(line), label.paper.eq(paper)]

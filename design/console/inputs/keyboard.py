@@ -23,15 +23,10 @@ KEYSTROKE = data.StructLayout({"typed": 1, "digit": 4, "arrow": Arrow})
 _RELEASED, _EXTENDED = 0xF0, 0xE0
 _GAP = 20e-3  # the longest pause within the codes of one key, in seconds
 
-# Extended codes have bit 8 set. Each digit has a key in the top row, and one on the keypad.
-_DIGITS = [
-    (0x45, 0x70, 0x66, 0x29, 0x171),  # Backspace, Space and Delete too
-    *zip(
-        b"\x16\x1e\x26\x25\x2e\x36\x3d\x3e\x46",
-        b"\x69\x72\x7a\x6b\x73\x74\x6c\x75\x7d",
-        strict=True,
-    ),
-]
+# The keys of each digit from 0 on. Extended codes have bit 8 set.
+_TOP_ROW = (0x45, 0x16, 0x1E, 0x26, 0x25, 0x2E, 0x36, 0x3D, 0x3E, 0x46)
+_KEYPAD = (0x70, 0x69, 0x72, 0x7A, 0x6B, 0x73, 0x74, 0x6C, 0x75, 0x7D)
+_ERASERS = (0x66, 0x29, 0x171)  # Backspace, Space and Delete
 _ARROWS = {0x175: Arrow.UP, 0x172: Arrow.DOWN, 0x16B: Arrow.LEFT, 0x174: Arrow.RIGHT}
 
 
@@ -63,8 +58,8 @@ class Keyboard(wiring.Component):
             m.d.sync += [ignored.eq(0), extended.eq(0)]
 
         with m.If(port.received.valid & ~ignored), m.Switch(Cat(code, extended)):
-            for digit, codes in enumerate(_DIGITS):
-                with m.Case(*codes):
+            for digit, codes in enumerate(zip(_TOP_ROW, _KEYPAD, strict=True)):
+                with m.Case(*codes, *_ERASERS * (digit == 0)):
                     m.d.sync += [self.key.typed.eq(1), self.key.digit.eq(digit)]
             for arrow_code, arrow in _ARROWS.items():
                 with m.Case(arrow_code):
