@@ -17,7 +17,7 @@ _COMMANDS = {
     "prove": "run the proofs and write the dashboard",
     "check": "prove or refute your own solver",
     "sim": "run boards through the core and show its answers",
-    "solve": "solve boards in software, with the fewest presses",
+    "solve": "solve boards with the fewest presses, in software or on an FPGA",
     "random": "print a solvable board",
     "export": "write the core as Verilog",
     "sudoku": "solve Sudoku on its core, or write that core as Verilog",
