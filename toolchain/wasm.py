@@ -17,7 +17,8 @@ import wasmtime
 from lightsout.toolchain.netlist import Netlist, Op, flat
 from lightsout.toolchain.wasm_schedules import Eager, Lazy
 
-_GATES_PER_FUNCTION = 256  # compile time grows faster than a function's size
+_GATES_PER_PART = 256  # compile time grows faster than a function's size
+_GATES_PER_LAZY_PART = 64  # so that few resting gates run along with a busy one
 _POINTERS = "(param $in i32) (param $out i32)"
 
 _CODE = {
@@ -50,7 +51,8 @@ def compile_netlist(netlist: Netlist, lazy: bool = False) -> Program:
         stores.setdefault(net, []).append(("local.get $out", 8 * index))
 
     order = _depth_first(netlist, list(stores))
-    part_of = {net: index // _GATES_PER_FUNCTION for index, net in enumerate(order)}
+    per_part = _GATES_PER_LAZY_PART if lazy else _GATES_PER_PART
+    part_of = {net: index // per_part for index, net in enumerate(order)}
     reserved = 2 * size
     for net in order:
         for operand in netlist.gates[net].operands:
@@ -59,7 +61,7 @@ def compile_netlist(netlist: Netlist, lazy: bool = False) -> Program:
                 stores.setdefault(operand, []).append(("i32.const 0", reserved))
                 reserved += 8
 
-    parts = [order[n : n + _GATES_PER_FUNCTION] for n in range(0, len(order), _GATES_PER_FUNCTION)]
+    parts = [order[n : n + per_part] for n in range(0, len(order), per_part)]
     schedule = Lazy(netlist, part_of, len(parts), reserved) if lazy else Eager(size, reserved)
 
     def statements(part: int) -> Iterator[str]:

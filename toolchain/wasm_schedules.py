@@ -35,7 +35,8 @@ class Lazy:
     def __init__(self, netlist: Netlist, part_of: dict[int, int], parts: int, start: int) -> None:
         inputs, flip_flops = flat(netlist.inputs), netlist.flip_flops()
         self.asleep = start + 8 * len(inputs)
-        self.ran, self.reserved = self.asleep + parts, self.asleep + (parts // 4 + 1) * 8
+        self.ran = self.asleep + (parts // 8 + 1) * 8
+        self.reserved = 2 * self.ran - self.asleep
         self.readers: dict[int, set[int]] = defaultdict(set)
         for net, part in part_of.items():
             for source in (net, *netlist.gates[net].operands):
@@ -68,7 +69,18 @@ class Lazy:
             stays = f"{_set(asleep, int(part not in self.sleepless))} {_set(ran, 1)}"
             gates.append(f"(if (i32.eqz {_get(asleep)}) (then {stays} {call}))")
             edges.append(f"(if {_get(ran)} (then {_set(ran, 0)} (call $edge{part})))")
-        return " ".join([self.sample, *gates, *edges])
+        return f"{self.sample} {_eights(gates, self.asleep, 1)} {_eights(edges, self.ran, 0)}"
+
+
+def _eights(steps: list[str], flags: int, idle: int) -> str:
+    """Skip eight steps with one look, if each one's byte from `flags` on is `idle`."""
+    groups = []
+    for start in range(0, len(steps), 8):
+        group = steps[start : start + 8]
+        resting = int.from_bytes(bytes([idle] * len(group)), "little")
+        differs = f"(i64.ne (i64.load (i32.const {flags + start})) (i64.const {resting}))"
+        groups.append(f"(if {differs} (then {' '.join(group)}))")
+    return " ".join(groups)
 
 
 def _get(address: int) -> str:

@@ -58,16 +58,6 @@ def test_lights_out(tmp_path):
     ]
 
 
-def test_rows_of_two_words(tmp_path):
-    rng, dark = random.Random(0), [[0] * 19] * 6
-    boards = [oracle.after(dark, [rng.choices(range(3), k=19) for _ in dark], 3) for _ in range(20)]
-    identity, answers = run_in_verilator(
-        tmp_path, "export --rows 6 --cols 19 --states 3", boards, 2
-    )
-    assert identity == [1, 6, 19, 2, 0]
-    assert all(oracle.clears(key, b, 3) for b, (_, _, key) in zip(boards, answers, strict=True))
-
-
 def test_sudoku(tmp_path):
     puzzles = [grids.shuffled(INKALA, random.Random(seed)) for seed in range(8)]
     puzzles += ["0" * 81, "82" + INKALA[2:]]

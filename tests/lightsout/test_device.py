@@ -5,6 +5,7 @@ import fcntl
 import json
 import os
 import random
+import re
 import select
 import subprocess
 import sys
@@ -159,8 +160,13 @@ def test_late_replies_to_an_earlier_host_are_not_believed(port):
     heard = []
     with relayed(port, lambda data: heard.append(data) or data) as path, link.opened(path) as bus:
         assert bus.read([0]) == [0x4C4F3101]
-    stale = b"".join(heard)[-11:]
-    with relayed(port, lambda data: stale + data) as path, link.opened(path) as bus:
+    stale = re.findall(b"[\x80-\xff][\x00-\x7f]{10}(?![\x00-\x7f])", b"".join(heard))[0]
+    with (
+        relayed(
+            port, lambda data: re.sub(b"[\x80-\xff]", lambda first: stale + first[0], data)
+        ) as path,
+        link.opened(path) as bus,
+    ):
         assert bus.read([256]) == [0x4C4F3102]
 
 

@@ -1,5 +1,7 @@
 """Each rule of the console fails, with a trace from reset, on a fault planted in the source."""
 
+import itertools
+
 import pytest
 
 from helpers import edited
@@ -28,7 +30,8 @@ def test_every_rule_has_a_fault():
 def results(monkeypatch, folder, file, old, new):
     name, prove = ("Vga", parts.prove_video) if file == VGA else ("SudokuGame", parts.prove_clues)
     monkeypatch.setattr(harness, name, edited(file, old, new)[name])
-    return {r.name.split(".", 2)[2]: r.status for r in prove(folder, 120) if "cover" not in r.name}
+    proofs = itertools.takewhile(lambda result: ".cover." not in result.name, prove(folder, 120))
+    return {result.name.split(".", 2)[2]: result.status for result in proofs}
 
 
 @pytest.mark.parametrize("rule, file, old, new", FAULTS)

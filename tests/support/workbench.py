@@ -32,7 +32,7 @@ class Bench:
     def settle(self):
         """Run until the devices have nothing left to say or to hear."""
         for _ in range(100_000):
-            self._step(20)
+            self._step(max(20, *(wait or 0 for wait in self.waits.values())))
             devices = self.devices.values()
             if not any(d.outbox or d.busy or not (d.host_clock and d.host_data) for d in devices):
                 return self.wait(100)
