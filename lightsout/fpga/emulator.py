@@ -13,21 +13,21 @@ from lightsout import cache
 from lightsout.design.fpga.boards import BOARDS
 from lightsout.design.fpga.system import System
 from lightsout.design.link.uart import SMALLEST_DIVISOR
-from lightsout.proofs.engines import netlists
+from lightsout.design.pins import to_rtlil
+from lightsout.toolchain import yosys
 from lightsout.toolchain.simulator import ALL, Simulator
 
 _DIVISOR = SMALLEST_DIVISOR
 _BURST = 32  # the bytes that are simulated at a time
 
 
+def compiled(system: System) -> Simulator:
+    return Simulator(yosys.gates_to_simulate(to_rtlil(system, "system")), lazy=True)
+
+
 def simulator(board: str) -> Simulator:
     """A board's gates but for its console, just reset. A bit lasts as few cycles as it may."""
-
-    def build() -> Simulator:
-        system = System(BOARDS[board].cores(), _DIVISOR)
-        return Simulator(netlists.system(system), lazy=True)
-
-    gates = cache.simulator(board, build)
+    gates = cache.simulator(board, lambda: compiled(System(BOARDS[board].cores(), _DIVISOR)))
     gates.run({"resetn": np.zeros(1, np.uint64)}, cycles=1)
     return gates
 

@@ -1,7 +1,7 @@
 """The console's sync timing is right for all time, and nothing in play changes a fixed clue.
 
-The rules are in `formal/console/`, and `sby/console.sby` says how SymbiYosys checks them. Each part
-is proven with all its inputs free, so the rest of the console cannot upset it.
+The rules are in `formal/console/`, and `sby/video.sby` and `sby/clues.sby` say how SymbiYosys
+checks them. Each part is proven with all its inputs free, so the rest cannot upset it.
 """
 
 from collections.abc import Iterator
@@ -19,9 +19,9 @@ VIDEO_RULES = properties("console.video", video.RULES, video.VideoMonitor)
 VIDEO_INVARIANTS = properties(
     "console.video.invariant", invariants.INVARIANTS, invariants.invariants
 )
-VIDEO_COVERS = properties("console.video.cover", video.COVERS, video.VideoMonitor, "simulation")
+VIDEO_COVERS = properties("console.cover", video.COVERS, video.VideoMonitor, "simulation")
 CLUE_RULES = properties("console.clues", clues.RULES, clues.ClueMonitor)
-CLUE_COVERS = properties("console.clues.cover", clues.COVERS, clues.ClueMonitor, "simulation")
+CLUE_COVERS = properties("console.cover", clues.COVERS, clues.ClueMonitor, "simulation")
 
 
 def _typed(digit: int) -> dict[str, int]:
@@ -49,26 +49,31 @@ A_GAME = [
 ]
 
 
+def _video(folder: Path, seconds: float) -> exercised.Bench:
+    return exercised.Bench("video.sby", harness.video(), A_FRAME, folder, seconds)
+
+
+def _clues(folder: Path, seconds: float) -> exercised.Bench:
+    return exercised.Bench("clues.sby", harness.clues(), A_GAME, folder, seconds)
+
+
 def prove_video(folder: Path, seconds: float) -> Iterator[Result]:
-    bench = exercised.Bench("console.sby", harness.video(), A_FRAME, folder, seconds)
-    yield from bench.prove(VIDEO_RULES, VIDEO_INVARIANTS)
-    yield from bench.cover(VIDEO_COVERS)
+    return _video(folder, seconds).prove(VIDEO_RULES, VIDEO_INVARIANTS)
 
 
 def prove_clues(folder: Path, seconds: float) -> Iterator[Result]:
-    bench = exercised.Bench("console.sby", harness.clues(), A_GAME, folder, seconds)
-    yield from bench.prove(CLUE_RULES, [])
-    yield from bench.cover(CLUE_COVERS)
+    return _clues(folder, seconds).prove(CLUE_RULES, [])
+
+
+def cover(folder: Path, seconds: float) -> Iterator[Result]:
+    yield from _clues(folder, seconds).cover(CLUE_COVERS)
+    yield from _video(folder, seconds).cover(VIDEO_COVERS)
 
 
 JOBS = [
-    Job(
-        "console.video",
-        "The console: video timing",
-        VIDEO_RULES + VIDEO_INVARIANTS + VIDEO_COVERS,
-        prove_video,
-    ),
-    Job("console.clues", "The console: fixed clues", CLUE_RULES + CLUE_COVERS, prove_clues),
+    Job("console.clues", "The console: fixed clues", CLUE_RULES, prove_clues),
+    Job("console.video", "The console: video timing", VIDEO_RULES + VIDEO_INVARIANTS, prove_video),
+    Job("console.cover", "The console: covers", CLUE_COVERS + VIDEO_COVERS, cover, slow=True),
 ]
 
 if __name__ == "__main__":

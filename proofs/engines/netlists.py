@@ -4,7 +4,6 @@ from dataclasses import astuple
 
 from lightsout.design.bus import export as bus_export
 from lightsout.design.bus.peripheral import Core, Peripheral, identity
-from lightsout.design.fpga.system import System
 from lightsout.design.lights import export
 from lightsout.design.lights.core import LightsOut
 from lightsout.design.lights.shape import check_shape
@@ -64,11 +63,6 @@ def elaborated(core: Core) -> Netlist:
 def exported(core: Core) -> Netlist:
     """The exported Verilog, read back in."""
     return yosys.gates_of_verilog(verilog(core))
-
-
-def system(gateware: System) -> Netlist:
-    """The gates between a board's pins."""
-    return yosys.gates_to_simulate(to_rtlil(gateware, "system"))
 
 
 def synthesised(core: LightsOut) -> Netlist:

@@ -1,5 +1,6 @@
 """What is to be proven, and what became of it."""
 
+import functools
 import inspect
 from collections.abc import Callable, Iterable, Sequence
 from dataclasses import dataclass
@@ -59,9 +60,12 @@ class Job:
     slow: bool = False  # only under `make prove-all`
 
 
+_source_lines = functools.cache(inspect.getsourcelines)  # a class's takes a parse of its file
+
+
 def source_of(thing: Any, text: str = "") -> str:
     """Where a function, class or module is defined, or where `text` first stands in it."""
-    lines, first = inspect.getsourcelines(thing)
+    lines, first = _source_lines(thing)
     offset = next(number for number, line in enumerate(lines) if text in line)
     module = getattr(thing, "__module__", None) or thing.__name__
     return f"{module.removeprefix('lightsout.').replace('.', '/')}.py:{max(first, 1) + offset}"

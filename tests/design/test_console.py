@@ -17,10 +17,8 @@ from lightsout.design.console.drawing import font
 from lightsout.design.fpga.boards import BOARDS
 from lightsout.design.fpga.system import System
 from lightsout.fpga.device import Device
-from lightsout.fpga.emulator import Line
+from lightsout.fpga.emulator import Line, compiled
 from lightsout.fpga.link import Link
-from lightsout.proofs.engines import netlists
-from lightsout.toolchain.simulator import Simulator
 from ps2_devices import Keyboard, Mouse, bad_parity, frame
 from sudoku_oracle import INKALA, SOLVED
 from workbench import Bench, Monitor, save
@@ -33,9 +31,7 @@ RANDOM_10, SOLVE = (600, 218), (600, 262)
 
 @pytest.fixture(scope="module")
 def gates():
-    return Simulator(
-        netlists.system(System(BOARDS["ulx3s-85f"].cores(), 4, console=True)), lazy=True
-    )
+    return compiled(System(BOARDS["ulx3s-85f"].cores(), 4, console=True))
 
 
 class Player:

@@ -8,8 +8,8 @@ import pytest
 from lightsout.design import LightsOut
 from lightsout.design.fpga.system import System
 from lightsout.design.link import frames
-from lightsout.proofs.engines import netlists
-from lightsout.toolchain.simulator import ALL, Simulator
+from lightsout.fpga.emulator import compiled
+from lightsout.toolchain.simulator import ALL
 
 DIVISOR = round(12e6 / 115_200)
 ID, PUZZLE = 0, 64
@@ -40,7 +40,7 @@ def levels(data, speed=1.0):
 @pytest.fixture(scope="module")
 def talk():
     """Powers the gateware up at random, gives it levels on `rx`, and returns the bytes on `tx`."""
-    gates = Simulator(netlists.system(System([LightsOut()], DIVISOR)), lazy=True)
+    gates = compiled(System([LightsOut()], DIVISOR))
     rng = np.random.default_rng(0)
 
     def talk(*parts):

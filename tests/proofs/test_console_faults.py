@@ -1,6 +1,5 @@
 """Each rule of the console fails, with a trace from reset, on a fault planted in the source."""
 
-import itertools
 
 import pytest
 
@@ -30,8 +29,7 @@ def test_every_rule_has_a_fault():
 def results(monkeypatch, folder, file, old, new):
     name, prove = ("Vga", parts.prove_video) if file == VGA else ("SudokuGame", parts.prove_clues)
     monkeypatch.setattr(harness, name, edited(file, old, new)[name])
-    proofs = itertools.takewhile(lambda result: ".cover." not in result.name, prove(folder, 120))
-    return {result.name.split(".", 2)[2]: result.status for result in proofs}
+    return {result.name.split(".", 2)[2]: result.status for result in prove(folder, 120)}
 
 
 @pytest.mark.parametrize("rule, file, old, new", FAULTS)
