@@ -1,6 +1,5 @@
 """Each rule of the console fails, with a trace from reset, on a fault planted in the source."""
 
-
 import pytest
 
 from helpers import edited
