@@ -40,7 +40,7 @@ def run(arguments: argparse.Namespace) -> int:
 
     for resource, used, available, share in table.rows:
         terminal.say(f"{resource:12}{used:>8} of {available:>6}{share:>6}")
-    terminal.say(f"\n{builds.timing(built.report)}")
+    terminal.say(f"\n{table.method}")
     if not built.report.meets_timing:
         print(f"lightsout: no bitstream is written; see {folder / 'top.tim'}", file=sys.stderr)
         return 1

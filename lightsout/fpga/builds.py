@@ -36,10 +36,10 @@ def table(name: str, report: nextpnr.Report) -> Table:
         for kind, words in _RESOURCES.items()
         if (used := report.used.get(kind))
     ]
-    return Table(name, timing(report), ["resource", "used", "available", "share"], rows)
+    return Table(name, _timing(report), ["resource", "used", "available", "share"], rows)
 
 
-def timing(report: nextpnr.Report) -> str:
+def _timing(report: nextpnr.Report) -> str:
     verdict = "met" if report.meets_timing else "NOT met"
     return (
         f"Timing is {verdict}: the clock runs at {report.needed_mhz:g} MHz, "

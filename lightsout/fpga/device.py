@@ -25,8 +25,9 @@ class Device:
         """Cells go row by row from the top left. Nothing is checked against the puzzle's rules."""
         self._bus.write(self._words(cells))
         self._control(start=1)
-        result, cycles = self._wait(min(max_cycles, _MOST_CYCLES))
-        if cycles > min(max_cycles, _MOST_CYCLES):
+        limit = min(max_cycles, _MOST_CYCLES)
+        result, cycles = self._wait(limit)
+        if cycles > limit:
             self.abort()
             return Answer(None, None)
         if result == regs.RESULTS["solved"]:
