@@ -33,9 +33,9 @@ bench: $(VENV)/fpga.ok $(VENV)/dev.ok  ## measure area and speed
 test: $(VENV)/dev.ok  ## run the tests
 	$(BIN)/pytest --numprocesses 2 --dist loadfile --no-loadscope-reorder
 
-lint: $(VENV)/dev.ok build/typed/lightsout  ## run ruff and mypy
+lint: $(VENV)/dev.ok  ## run ruff and mypy
 	$(BIN)/ruff check . && $(BIN)/ruff format --check .
-	cd build/typed && ../venv/bin/mypy --config-file ../../pyproject.toml -p lightsout
+	$(BIN)/mypy -p lightsout
 
 clean:  ## remove all that was generated, except the virtual environment
 	rm -rf $(filter-out $(VENV),$(wildcard build/*))
@@ -49,7 +49,3 @@ $(VENV)/base.ok: pyproject.toml constraints.txt
 
 $(VENV)/dev.ok $(VENV)/fpga.ok: $(VENV)/%.ok: $(VENV)/base.ok
 	@$(INSTALL) '.[$*]' && touch $@
-
-# mypy does not follow the package mapping in pyproject.toml, so links lay it out as installed.
-build/typed/lightsout: lightsout
-	@rm -rf $@ && mkdir -p $@ && cd $@ && ln -s ../../../lightsout/* $(addprefix ../../../,design formal proofs sby toolchain) .

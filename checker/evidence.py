@@ -3,11 +3,11 @@
 import re
 from pathlib import Path
 
-from lightsout.checking import verilog_testbench, vhdl_testbench
-from lightsout.checking.report import Findings
+from lightsout.checker.report import Findings
+from lightsout.checker.rtl.frontend import Sources
+from lightsout.checker.testbench import verilog, vhdl
 from lightsout.dashboard import diagrams, pages
-from lightsout.toolchain.rtl.frontend import Sources
-from lightsout.toolchain.waveform import write_vcd
+from lightsout.toolchain.gates.waveform import write_vcd
 
 
 def write(findings: Findings, sources: Sources | None, output: Path) -> None:
@@ -26,7 +26,7 @@ def write(findings: Findings, sources: Sources | None, output: Path) -> None:
         findings.files["waveform"] = path = folder / "failure.vcd"
         write_vcd(path, design.netlist, trace.stimulus, design.top, design.names["clk"])
         if sources:
-            writer = vhdl_testbench if design.language == "vhdl" else verilog_testbench
+            writer = vhdl if design.language == "vhdl" else verilog
             testbench, findings.rerun = writer.write(
                 design, sources, trace, failure.power_up, folder
             )

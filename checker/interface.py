@@ -1,7 +1,7 @@
 """The contract's ports, and the other names that people give them."""
 
+from lightsout.checker.rtl.ports import Port
 from lightsout.formal.lights.puzzle import Puzzle
-from lightsout.toolchain.rtl.ports import Port
 
 
 def interface(puzzle: Puzzle) -> dict[str, Port]:

@@ -4,9 +4,9 @@ import operator
 from collections.abc import Mapping
 from itertools import zip_longest
 
+from lightsout.checker.trace import INPUTS, OUTPUTS, Exchange, Grid, Trace, from_port
 from lightsout.formal import contract
 from lightsout.formal.lights.puzzle import Puzzle
-from lightsout.proofs.engines.trace import INPUTS, OUTPUTS, Exchange, Grid, Trace, from_port
 
 
 def symbols(states: int) -> tuple[str, str]:

@@ -4,14 +4,14 @@ from dataclasses import asdict, dataclass, field
 from pathlib import Path
 from typing import Any
 
+from lightsout.checker import pictures
+from lightsout.checker.rtl.frontend import Design
+from lightsout.checker.search.verdict import Outcome
+from lightsout.checker.trace import INPUTS
 from lightsout.formal.lights.puzzle import Puzzle
-from lightsout.proofs.engines import pictures
-from lightsout.proofs.engines.trace import INPUTS
-from lightsout.proofs.lights.checker.verdict import Outcome
 from lightsout.toolchain import workers
+from lightsout.toolchain.gates.reader import X
 from lightsout.toolchain.ice40 import Area
-from lightsout.toolchain.reader import X
-from lightsout.toolchain.rtl.frontend import Design
 
 _MOST_NAMED = 6
 

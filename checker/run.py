@@ -11,19 +11,19 @@ from pathlib import Path
 from amaranth.back import rtlil
 from amaranth.lib import wiring
 
-from lightsout.checking import evidence
-from lightsout.checking.interface import interface
-from lightsout.checking.report import Findings, Report
+from lightsout.checker import evidence
+from lightsout.checker.interface import interface
+from lightsout.checker.report import Findings, Report
+from lightsout.checker.rtl import frontend, ports
+from lightsout.checker.rtl.frontend import Design, Sources
+from lightsout.checker.search import verdict
+from lightsout.checker.search.dut_with_monitor import Watched, monitor_netlist
+from lightsout.design.export import netlists
 from lightsout.design.pins import to_rtlil
 from lightsout.formal import contract
 from lightsout.formal.lights.puzzle import Puzzle
-from lightsout.proofs.engines import netlists
-from lightsout.proofs.engines.watched import Watched, monitor_netlist
-from lightsout.proofs.lights.checker import verdict
 from lightsout.toolchain import ice40, process, yosys
 from lightsout.toolchain.errors import OutOfTime, Refused, ToolError
-from lightsout.toolchain.rtl import frontend, ports
-from lightsout.toolchain.rtl.frontend import Design, Sources
 
 _AREA_SECONDS = 20
 

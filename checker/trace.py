@@ -4,7 +4,7 @@ from collections.abc import Sequence
 from dataclasses import dataclass
 
 from lightsout.formal.lights.puzzle import Puzzle
-from lightsout.toolchain.stimulus import Stimulus
+from lightsout.toolchain.gates.stimulus import Stimulus
 
 INPUTS = ("resetn", "valid", "board_row")
 OUTPUTS = ("ready", "done", "solvable", "key_valid", "key_row")

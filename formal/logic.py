@@ -5,7 +5,7 @@ import operator
 from collections.abc import Iterable, Sequence
 from typing import NamedTuple
 
-from lightsout.toolchain.netlist import Bit
+from lightsout.toolchain.gates.netlist import Bit
 
 Word = Sequence[Bit]
 

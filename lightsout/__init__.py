@@ -4,10 +4,10 @@ import importlib
 from typing import TYPE_CHECKING, Any
 
 if TYPE_CHECKING:
-    from lightsout.checking.report import Report
-    from lightsout.checking.run import check
-    from lightsout.lights.solver import Solution, random_board, solve
-    from lightsout.sudoku.solver import SudokuResult, solve_sudoku, solve_sudokus
+    from lightsout.checker.report import Report
+    from lightsout.checker.run import check
+    from lightsout.solvers.lights.solver import Solution, random_board, solve
+    from lightsout.solvers.sudoku.solver import SudokuResult, solve_sudoku, solve_sudokus
     from lightsout.toolchain.errors import Refused
 
 __all__ = [
@@ -25,14 +25,14 @@ __all__ = [
 # Each is imported when it is first used, as Amaranth and NumPy are slow to load.
 _HOMES = {
     "Refused": "toolchain.errors",
-    "Report": "checking.report",
-    "check": "checking.run",
-    "Solution": "lights.solver",
-    "random_board": "lights.solver",
-    "solve": "lights.solver",
-    "SudokuResult": "sudoku.solver",
-    "solve_sudoku": "sudoku.solver",
-    "solve_sudokus": "sudoku.solver",
+    "Report": "checker.report",
+    "check": "checker.run",
+    "Solution": "solvers.lights.solver",
+    "random_board": "solvers.lights.solver",
+    "solve": "solvers.lights.solver",
+    "SudokuResult": "solvers.sudoku.solver",
+    "solve_sudoku": "solvers.sudoku.solver",
+    "solve_sudokus": "solvers.sudoku.solver",
 }
 
 

@@ -3,7 +3,7 @@ from hypothesis import configuration, settings
 
 from helpers import ROOT
 from lightsout.design import LightsOut
-from lightsout.proofs.engines import netlists
+from lightsout.design.export import netlists
 from lightsout.toolchain import process, yosys
 
 configuration.set_hypothesis_home_dir(ROOT / "build/cache/hypothesis")

@@ -7,7 +7,7 @@ from pathlib import Path
 
 from lightsout.toolchain import process
 from lightsout.toolchain.errors import OutOfTime, ToolError
-from lightsout.toolchain.netlist import Gate, Op, Wire
+from lightsout.toolchain.gates.netlist import Gate, Op, Wire
 
 _OPERATORS = {Op.NOT: "not", Op.AND: "and", Op.OR: "or", Op.XOR: "xor", Op.MUX: "ite"}
 

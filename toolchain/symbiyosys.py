@@ -9,7 +9,7 @@ from xml.etree import ElementTree
 
 from lightsout.toolchain import process, smt, yosys
 from lightsout.toolchain.errors import ToolError
-from lightsout.toolchain.stimulus import Stimulus
+from lightsout.toolchain.gates.stimulus import Stimulus
 
 Verdict = Literal["pass", "fail", "unknown"]
 

@@ -6,10 +6,10 @@ from collections.abc import Iterator, Mapping, Sequence
 from dataclasses import dataclass
 from typing import Any
 
+from lightsout.checker.rtl.operators import Operators, Word
 from lightsout.toolchain.errors import Refused
-from lightsout.toolchain.netlist import Wire
-from lightsout.toolchain.reader import REGISTER
-from lightsout.toolchain.rtl.operators import Operators, Word
+from lightsout.toolchain.gates.netlist import Wire
+from lightsout.toolchain.gates.reader import REGISTER
 
 MAX_FLIP_FLOPS = 32_768
 """Memories count too, bit for bit."""

@@ -12,15 +12,15 @@ from dataclasses import dataclass, field, replace
 from pathlib import Path
 from typing import Any
 
+from lightsout.checker.rtl.cells import COMPLETE, Draft, check_storage
+from lightsout.checker.rtl.gate_order import untangle
+from lightsout.checker.rtl.operators import MAX_GATES, Operators, too_many_gates
+from lightsout.checker.rtl.ports import CLOCK, Port, match
+from lightsout.checker.rtl.sources import Copies, Sources, copy_files, copy_text
+from lightsout.checker.rtl.verilog import slang, unwritten_registers
 from lightsout.toolchain import yosys
 from lightsout.toolchain.errors import Refused, ToolError
-from lightsout.toolchain.netlist import Netlist
-from lightsout.toolchain.rtl import dormant, slang
-from lightsout.toolchain.rtl.draft import COMPLETE, Draft, check_storage
-from lightsout.toolchain.rtl.operators import MAX_GATES, Operators, too_many_gates
-from lightsout.toolchain.rtl.ports import CLOCK, Port, match
-from lightsout.toolchain.rtl.sources import Copies, Sources, copy_files, copy_text
-from lightsout.toolchain.rtl.untangle import untangle
+from lightsout.toolchain.gates.netlist import Netlist
 
 __all__ = ["Design", "Port", "Sources", "read_design", "read_rtlil"]
 
@@ -56,7 +56,7 @@ def read_design(sources: Sources, interface: Mapping[str, Port], seconds: float)
     if len(vhdl) != 1:
         raise Refused("VHDL and Verilog cannot be mixed" if vhdl else "no file was given")
     if vhdl == {True}:
-        from lightsout.toolchain.rtl import ghdl
+        from lightsout.checker.rtl.vhdl import ghdl
 
         translation = ghdl.to_verilog(sources.files, sources.top, seconds)
         copies = copy_text(translation.verilog, "")
@@ -100,10 +100,10 @@ def _read(
         exact = slang.elaborate(copies, top, deadline, memories=False)
     try:
         name, module = _cells(exact, deadline)
-        constants = dormant.initialised(module)
-        registers = {n for n in constants if dormant.may_be_written(n, code)}
+        constants = unwritten_registers.initialised(module)
+        registers = {n for n in constants if unwritten_registers.may_be_written(n, code)}
         if registers:
-            registers &= dormant.clocked(slang.syntax_tree(copies, top, deadline))
+            registers &= unwritten_registers.clocked(slang.syntax_tree(copies, top, deadline))
         design = _lower(top or name, module, interface, ports, [constants[n] for n in registers])
     except Refused as refusal:
         raise Refused(copies.restore(str(refusal))) from None
@@ -161,7 +161,7 @@ def _lower(
     found = {name: Port(p["direction"], len(p["bits"])) for name, p in module["ports"].items()}
     matched = match(top, found, interface, ports)
     for cell in dormant_cells:
-        dormant.wake(module, cell, matched.names[CLOCK])
+        unwritten_registers.wake(module, cell, matched.names[CLOCK])
 
     gates = Operators()
     inputs = {n: gates.input(n, p.width) for n, p in interface.items() if p.direction == "input"}

@@ -5,12 +5,12 @@ from dataclasses import replace
 
 import z3
 
+from lightsout.checker.rtl.cells import Draft, Latch
+from lightsout.checker.rtl.operators import Operators, Word
+from lightsout.checker.rtl.ports import CLOCK, RESET
 from lightsout.toolchain.errors import Refused
-from lightsout.toolchain.netlist import Builder, Netlist, Op, Wire, flat
-from lightsout.toolchain.reader import X
-from lightsout.toolchain.rtl.draft import Draft, Latch
-from lightsout.toolchain.rtl.operators import Operators, Word
-from lightsout.toolchain.rtl.ports import CLOCK, RESET
+from lightsout.toolchain.gates.netlist import Builder, Netlist, Op, Wire, flat
+from lightsout.toolchain.gates.reader import X
 
 _SOLVER_MILLISECONDS = 5000
 

@@ -9,7 +9,7 @@ from collections.abc import Callable, Mapping, Sequence
 from functools import reduce
 
 from lightsout.toolchain.errors import Refused
-from lightsout.toolchain.netlist import Builder, Gate, Op, Wire
+from lightsout.toolchain.gates.netlist import Builder, Gate, Op, Wire
 
 MAX_GATES = 400_000
 

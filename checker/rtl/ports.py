@@ -4,8 +4,8 @@ import re
 from collections.abc import Collection, Mapping, Sequence
 from dataclasses import dataclass
 
+from lightsout.checker.rtl.sources import shown
 from lightsout.toolchain.errors import Refused
-from lightsout.toolchain.rtl.sources import shown
 
 CLOCK, RESET = "clk", "resetn"
 _ACTIVE_HIGH = ("rst", "reset", "arst", "areset", "srst", "sreset", "clear", "clr")

@@ -4,7 +4,7 @@ from oxidd.bdd import BDDFunction as Bdd
 
 from lightsout.formal.lights import linear
 from lightsout.formal.lights.puzzle import Puzzle
-from lightsout.toolchain.ternary import Logic, Value
+from lightsout.toolchain.gates.ternary import Logic, Value
 
 _Digit = list[Bdd]  # entry `n` holds where the digit is `n`
 

@@ -4,12 +4,12 @@ import tempfile
 from collections.abc import Mapping, Sequence
 from pathlib import Path
 
+from lightsout.checker.search.dut_with_monitor import MONITOR, Watched
 from lightsout.formal.logic import some
 from lightsout.proofs.engines.unroll import Unrolling
-from lightsout.proofs.engines.watched import MONITOR, Watched
 from lightsout.toolchain import smt
-from lightsout.toolchain.netlist import Wire
-from lightsout.toolchain.stimulus import Stimulus
+from lightsout.toolchain.gates.netlist import Wire
+from lightsout.toolchain.gates.stimulus import Stimulus
 
 
 class Question:

@@ -2,15 +2,15 @@
 
 import functools
 
+from lightsout.checker.trace import Trace
 from lightsout.design.pins import to_rtlil
 from lightsout.formal import contract
 from lightsout.formal.lights.monitor import Monitor
 from lightsout.formal.lights.puzzle import Puzzle
-from lightsout.proofs.engines.trace import Trace
 from lightsout.toolchain import yosys
-from lightsout.toolchain.netlist import Builder, Netlist
-from lightsout.toolchain.simulator import Simulator
-from lightsout.toolchain.stimulus import Stimulus
+from lightsout.toolchain.gates.netlist import Builder, Netlist
+from lightsout.toolchain.gates.simulator import Simulator
+from lightsout.toolchain.gates.stimulus import Stimulus
 
 MONITOR = "$monitor."
 """The monitor's registers have this before their names."""

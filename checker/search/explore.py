@@ -24,12 +24,12 @@ from dataclasses import dataclass, field
 
 from oxidd.bdd import BDDFunction as Bdd
 
+from lightsout.checker.search.boards import every_board
+from lightsout.checker.search.dut_with_monitor import MONITOR, Watched
 from lightsout.formal.handshake import Phase
-from lightsout.proofs.engines.watched import MONITOR, Watched
-from lightsout.proofs.lights.checker.boards import every_board
 from lightsout.toolchain.errors import OutOfTime
-from lightsout.toolchain.netlist import flat
-from lightsout.toolchain.ternary import UNKNOWN, Evaluator, Logic, Value, same
+from lightsout.toolchain.gates.netlist import flat
+from lightsout.toolchain.gates.ternary import UNKNOWN, Evaluator, Logic, Value, same
 
 MOST_OPENED = 32
 _FOLLOWER = f"{MONITOR}handshake."

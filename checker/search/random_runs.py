@@ -6,9 +6,9 @@ from dataclasses import dataclass
 
 import numpy as np
 
-from lightsout.proofs.engines.trace import Trace
-from lightsout.proofs.engines.watched import Watched
-from lightsout.toolchain.simulator import ALL, LANES, Lanes, from_lanes
+from lightsout.checker.search.dut_with_monitor import Watched
+from lightsout.checker.trace import Trace
+from lightsout.toolchain.gates.simulator import ALL, LANES, Lanes, from_lanes
 
 _BLOCK = 4096  # cycles drawn and simulated at a time
 

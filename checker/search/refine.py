@@ -5,10 +5,10 @@ from collections import Counter
 from collections.abc import Collection
 from dataclasses import dataclass, field
 
-from lightsout.proofs.engines.watched import MONITOR
-from lightsout.proofs.lights.checker.explore import MOST_OPENED, Explorer, State, Step
-from lightsout.toolchain.netlist import flat
-from lightsout.toolchain.ternary import UNKNOWN, Value
+from lightsout.checker.search.dut_with_monitor import MONITOR
+from lightsout.checker.search.explore import MOST_OPENED, Explorer, State, Step
+from lightsout.toolchain.gates.netlist import flat
+from lightsout.toolchain.gates.ternary import UNKNOWN, Value
 
 _BITS_AT_ONCE = 10
 _CONTROL = 8  # a flip-flop that can change more than this many others in a cycle steers them

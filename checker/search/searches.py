@@ -7,13 +7,12 @@ from collections import deque
 from collections.abc import Collection, Generator, Iterator
 from dataclasses import dataclass
 
+from lightsout.checker.search import random_runs, refine
+from lightsout.checker.search.bounded import Question
+from lightsout.checker.search.dut_with_monitor import Watched
+from lightsout.checker.search.explore import Explorer, Precision
+from lightsout.checker.trace import Trace
 from lightsout.formal.contract import HANDSHAKE_RULES
-from lightsout.proofs.engines import fuzz
-from lightsout.proofs.engines.trace import Trace
-from lightsout.proofs.engines.watched import Watched
-from lightsout.proofs.lights.checker import refine
-from lightsout.proofs.lights.checker.bounded import Question
-from lightsout.proofs.lights.checker.explore import Explorer, Precision
 from lightsout.toolchain.errors import OutOfTime
 
 _FIRST_TURN = 1.0  # seconds
@@ -39,7 +38,7 @@ class Depth:
     cycles: int
 
 
-Finding = Proof | Depth | fuzz.Tally | Trace | str
+Finding = Proof | Depth | random_runs.Tally | Trace | str
 """A trace is a counterexample, and a string is a line for the log."""
 
 
@@ -93,7 +92,7 @@ def _attempt(
     unreached = [
         history
         for cycle, history in extremes.items()
-        if history.guessed and not blind and not fuzz.reaches(watched, cycle)
+        if history.guessed and not blind and not random_runs.reaches(watched, cycle)
     ]
     yield Proof(explorer.rules, latency, not unreached, explorer.states)
     return unreached[0] if unreached else None
@@ -111,7 +110,7 @@ def _fault(watched: Watched, history: refine.History) -> Trace | None:
 
 def prove(watched: Watched, seconds: float) -> Iterator[Finding]:
     """A few random runs, and then the symbolic search for a proof of every rule."""
-    if trace := fuzz.quick(watched):
+    if trace := random_runs.quick(watched):
         yield trace
     else:
         yield from symbolic(watched, watched.rules, seconds)
@@ -119,10 +118,10 @@ def prove(watched: Watched, seconds: float) -> Iterator[Finding]:
 
 def hunt(watched: Watched, seconds: float) -> Iterator[Finding]:
     """Ever longer random runs. Midway, the lesser results to report if no verdict comes."""
-    tally = fuzz.Tally()
+    tally = random_runs.Tally()
     powers = itertools.chain(range(10, _LONGEST_RUN), itertools.cycle([_LONGEST_RUN, 8, 12, 16]))
     for seed, power in enumerate(powers, 100):
-        if trace := fuzz.run(watched, 2**power, seed, tally):
+        if trace := random_runs.run(watched, 2**power, seed, tally):
             yield trace
             return
         yield tally

@@ -8,12 +8,12 @@ from typing import TypeVar
 
 import numpy as np
 
-from lightsout.proofs.engines.trace import Trace
-from lightsout.proofs.engines.watched import Watched
-from lightsout.proofs.lights.checker.bounded import Question
+from lightsout.checker.search.bounded import Question
+from lightsout.checker.search.dut_with_monitor import Watched
+from lightsout.checker.trace import Trace
 from lightsout.toolchain.errors import OutOfTime
-from lightsout.toolchain.reader import X
-from lightsout.toolchain.simulator import ALL, Lanes, from_lanes, to_lanes
+from lightsout.toolchain.gates.reader import X
+from lightsout.toolchain.gates.simulator import ALL, Lanes, from_lanes, to_lanes
 
 T = TypeVar("T")
 

@@ -7,16 +7,16 @@ from dataclasses import dataclass, field, replace
 from pathlib import Path
 from typing import Literal
 
-from lightsout.proofs.engines.fuzz import Tally
+from lightsout.checker.search import searches
+from lightsout.checker.search.dut_with_monitor import Watched
+from lightsout.checker.search.random_runs import Tally
+from lightsout.checker.search.searches import Depth, Finding, Proof
+from lightsout.checker.search.shorten import Counterexample, shorten
+from lightsout.checker.trace import Trace
 from lightsout.proofs.engines.results import Result, Status
-from lightsout.proofs.engines.trace import Trace
-from lightsout.proofs.engines.watched import Watched
-from lightsout.proofs.lights.checker import search
-from lightsout.proofs.lights.checker.search import Depth, Finding, Proof
-from lightsout.proofs.lights.checker.shorten import Counterexample, shorten
 from lightsout.toolchain import workers
 from lightsout.toolchain.errors import OutOfTime
-from lightsout.toolchain.waveform import write_vcd
+from lightsout.toolchain.gates.waveform import write_vcd
 
 
 @dataclass
@@ -66,8 +66,8 @@ class Outcome:
 def decide(watched: Watched, seconds: float) -> Outcome:
     """Run both searches, each in a process of its own, until one has a verdict or time is up."""
     outcome, deadline = Outcome(watched.rules), time.monotonic() + seconds
-    searches = [search.prove, search.hunt]
-    tasks = [workers.Task(functools.partial(s, watched, seconds), seconds) for s in searches]
+    both = [searches.prove, searches.hunt]
+    tasks = [workers.Task(functools.partial(s, watched, seconds), seconds) for s in both]
     with contextlib.closing(workers.run(tasks, at_once=2)) as events:
         for number, event in events:
             if isinstance(event, workers.Ended):
@@ -87,7 +87,7 @@ def decide_here(watched: Watched, seconds: float) -> Outcome:
     """The search for a proof alone, for a caller that is already in a process with limits."""
     outcome = Outcome(watched.rules)
     try:
-        for finding in search.prove(watched, seconds):
+        for finding in searches.prove(watched, seconds):
             if outcome.take(finding, watched, 2):
                 break
     except OutOfTime as error:

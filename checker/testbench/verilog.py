@@ -11,14 +11,14 @@ from pathlib import Path
 
 import jinja2
 
+from lightsout.checker.rtl.frontend import Design, Sources
+from lightsout.checker.rtl.sources import IDENTIFIER
+from lightsout.checker.trace import INPUTS, Trace
 from lightsout.formal.contract import LONGEST_STALL
 from lightsout.formal.lights import linear
-from lightsout.proofs.engines.trace import INPUTS, Trace
 from lightsout.toolchain import process
 from lightsout.toolchain.errors import OutOfTime, ToolError
-from lightsout.toolchain.reader import X
-from lightsout.toolchain.rtl.frontend import Design, Sources
-from lightsout.toolchain.rtl.sources import IDENTIFIER
+from lightsout.toolchain.gates.reader import X
 
 BENCH = "lightsout_tb"
 
@@ -73,7 +73,7 @@ def _text(design: Design, trace: Trace, needed: dict[str, int]) -> str:
         for ours, theirs in design.names.items()
     ]
     others = [item for item in trace.power_up.items() if item[0] not in needed]
-    source = resources.files(__package__).joinpath("verilog_testbench.sv.j2").read_text("utf-8")
+    source = resources.files(__package__).joinpath("rules.sv.j2").read_text("utf-8")
     template: jinja2.Template = jinja2.Template(
         source, trim_blocks=True, keep_trailing_newline=True, undefined=jinja2.StrictUndefined
     )

@@ -14,15 +14,15 @@ from typing import Any, NamedTuple
 
 import jinja2
 
+from lightsout.checker.rtl.frontend import Design, Sources
+from lightsout.checker.rtl.vhdl import ghdl
+from lightsout.checker.testbench.vhdl_power_up import with_initial_values
+from lightsout.checker.trace import INPUTS, OUTPUTS, Trace
 from lightsout.formal import contract
 from lightsout.formal.lights import linear
-from lightsout.proofs.engines.trace import INPUTS, OUTPUTS, Trace
 from lightsout.toolchain import process
 from lightsout.toolchain.errors import OutOfTime
-from lightsout.toolchain.netlist import Op
-from lightsout.toolchain.rtl import ghdl
-from lightsout.toolchain.rtl.frontend import Design, Sources
-from lightsout.toolchain.rtl.ghdl_initial import with_initial_values
+from lightsout.toolchain.gates.netlist import Op
 
 NAME = "lightsout_testbench"
 
@@ -116,7 +116,7 @@ class _Bench:
         environment = jinja2.Environment(
             trim_blocks=True, keep_trailing_newline=True, undefined=jinja2.StrictUndefined
         )
-        template = Path(__file__).with_suffix(".vhd.j2").read_text(encoding="utf-8")
+        template = Path(__file__).with_name("rules.vhd.j2").read_text(encoding="utf-8")
         return environment.from_string(template).render(
             {"gates": None, "copied": False, **variant},
             name=NAME,

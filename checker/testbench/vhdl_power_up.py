@@ -7,7 +7,7 @@ unpacked by a VHDL function, which is declared just before its signal.
 import re
 from collections.abc import Mapping, Sequence
 
-from lightsout.toolchain.rtl.ghdl import Translation, code_of, copy_name
+from lightsout.checker.rtl.vhdl.ghdl import Translation, code_of, copy_name
 
 _VECTORS = ("std_logic_vector", "std_ulogic_vector", "unsigned", "signed")
 _NAME = r"[a-z]\w*"

@@ -2,18 +2,18 @@
 
 from dataclasses import astuple
 
-from lightsout.design.bus import export as bus_export
 from lightsout.design.bus.peripheral import Core, Peripheral, identity
-from lightsout.design.lights import export
+from lightsout.design.export import bus as bus_export
+from lightsout.design.export import lights
+from lightsout.design.export import sudoku as sudoku_export
 from lightsout.design.lights.core import LightsOut
 from lightsout.design.lights.shape import check_shape
 from lightsout.design.pins import to_rtlil
-from lightsout.design.sudoku import export as sudoku_export
 from lightsout.design.sudoku.core import Sudoku
 from lightsout.formal.lights.puzzle import Puzzle
 from lightsout.toolchain import ice40, yosys
 from lightsout.toolchain.errors import Refused
-from lightsout.toolchain.netlist import Netlist
+from lightsout.toolchain.gates.netlist import Netlist
 
 
 def check_puzzle(puzzle: Puzzle) -> Puzzle:
@@ -31,7 +31,7 @@ def core_for(puzzle: Puzzle) -> LightsOut:
 
 def verilog(core: Core) -> str:
     """The file that `lightsout export` or `lightsout sudoku export` writes."""
-    header = sudoku_export.header(core.box) if isinstance(core, Sudoku) else export.header(core)
+    header = sudoku_export.header(core.box) if isinstance(core, Sudoku) else lights.header(core)
     return _file(header, _rtlil(core))
 
 

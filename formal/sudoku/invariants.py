@@ -26,7 +26,7 @@ from lightsout.formal.logic import (
 )
 from lightsout.formal.sudoku.moment import Guess, Moment
 from lightsout.formal.sudoku.rules import Grid
-from lightsout.toolchain.netlist import Bit
+from lightsout.toolchain.gates.netlist import Bit
 
 Parts = dict[str, Implication]
 

@@ -19,7 +19,7 @@ from lightsout.formal.logic import (
     without,
 )
 from lightsout.formal.sudoku.rules import Grid, Rules
-from lightsout.toolchain.netlist import Bit
+from lightsout.toolchain.gates.netlist import Bit
 
 
 class Guess:

@@ -4,7 +4,7 @@ from collections.abc import Sequence
 from dataclasses import dataclass
 
 from lightsout.formal.logic import Word, exactly_one, has_value, within
-from lightsout.toolchain.netlist import Bit
+from lightsout.toolchain.gates.netlist import Bit
 
 Grid = Sequence[Word]
 

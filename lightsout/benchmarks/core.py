@@ -3,8 +3,8 @@
 from concurrent.futures import ThreadPoolExecutor
 
 from lightsout.benchmarks.table import Table, correct_verilog
+from lightsout.design.export import netlists
 from lightsout.design.lights.core import LightsOut
-from lightsout.proofs.engines import netlists
 from lightsout.toolchain import ice40, process, yosys
 
 COLUMNS = ["logic cells", "LUT4", "flip-flops", "block RAMs", "MHz"]

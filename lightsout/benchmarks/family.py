@@ -4,8 +4,8 @@ from concurrent.futures import ThreadPoolExecutor
 
 from lightsout.benchmarks import core
 from lightsout.benchmarks.table import Table
+from lightsout.design.export import netlists
 from lightsout.formal.lights.puzzle import Puzzle
-from lightsout.proofs.engines import netlists
 from lightsout.toolchain import process, yosys
 
 _PUZZLES = [

@@ -11,7 +11,7 @@ from playwright.sync_api import Browser, sync_playwright
 
 from lightsout.benchmarks.table import Table
 from lightsout.play import site
-from lightsout.sudoku.grids import INKALA
+from lightsout.solvers.sudoku.grids import INKALA
 from lightsout.toolchain import process
 
 _RUNS = 5

@@ -4,7 +4,7 @@ import tempfile
 from pathlib import Path
 
 from lightsout.benchmarks.table import Table, timed
-from lightsout.lights.solver import random_board
+from lightsout.solvers.lights.solver import random_board
 
 # The number of boards, their side, their states, and the target in seconds.
 _CASES = [

@@ -6,19 +6,20 @@ from collections import Counter
 from collections.abc import Iterator, Sequence
 
 from lightsout.benchmarks.table import Table, correct_verilog
-from lightsout.checking.interface import interface
+from lightsout.checker.interface import interface
+from lightsout.checker.rtl import frontend
+from lightsout.checker.search import random_runs, searches
+from lightsout.checker.search.dut_with_monitor import Watched
+from lightsout.checker.trace import Trace
+from lightsout.design.export import netlists
 from lightsout.design.lights.core import LightsOut
 from lightsout.formal.lights.puzzle import Puzzle
-from lightsout.proofs.engines import fuzz, netlists
-from lightsout.proofs.engines.trace import Trace
-from lightsout.proofs.engines.watched import Watched
 from lightsout.proofs.lights import every_board
-from lightsout.proofs.lights.checker import search
-from lightsout.toolchain import mutation, process, workers, yosys
+from lightsout.toolchain import process, workers, yosys
 from lightsout.toolchain.errors import OutOfTime
-from lightsout.toolchain.mutation import Fault
-from lightsout.toolchain.netlist import Netlist
-from lightsout.toolchain.rtl import frontend
+from lightsout.toolchain.gates import mutation
+from lightsout.toolchain.gates.mutation import Fault
+from lightsout.toolchain.gates.netlist import Netlist
 
 _MUTANTS = 1200
 _SECONDS = 10  # for each mutant
@@ -64,8 +65,8 @@ def judge(netlist: Netlist, faults: Sequence[Fault]) -> Iterator[str]:
         watched = Watched(fault.plant(netlist), Puzzle())
         # The symbolic search goes first here. Random runs would hide a false proof from the count.
         try:
-            finding = _first(search.symbolic(watched, watched.rules, _SECONDS / 5))
-            finding = finding or _first(search.prove(watched, _SECONDS))
+            finding = _first(searches.symbolic(watched, watched.rules, _SECONDS / 5))
+            finding = finding or _first(searches.prove(watched, _SECONDS))
         except MemoryError:
             continue
         if isinstance(finding, Trace):
@@ -74,7 +75,9 @@ def judge(netlist: Netlist, faults: Sequence[Fault]) -> Iterator[str]:
                 yield "false verdicts"
         elif finding:
             yield "proven"
-            wrong = bool(fuzz.quick(watched) or fuzz.run(watched, _LONG_RUN, seed=1000))
+            wrong = bool(
+                random_runs.quick(watched) or random_runs.run(watched, _LONG_RUN, seed=1000)
+            )
             if to_sweep and finding.latency[0] == finding.latency[1]:
                 to_sweep -= 1
                 yield "of those, swept"
@@ -83,8 +86,8 @@ def judge(netlist: Netlist, faults: Sequence[Fault]) -> Iterator[str]:
                 yield "false verdicts"
 
 
-def _first(findings: Iterator[search.Finding]) -> Trace | search.Proof | None:
+def _first(findings: Iterator[searches.Finding]) -> Trace | searches.Proof | None:
     try:
-        return next((f for f in findings if isinstance(f, Trace | search.Proof)), None)
+        return next((f for f in findings if isinstance(f, Trace | searches.Proof)), None)
     except OutOfTime:
         return None

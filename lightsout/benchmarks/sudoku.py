@@ -5,10 +5,11 @@ import statistics
 from collections.abc import Callable, Iterator, Sequence
 
 from lightsout.benchmarks.table import Table, public_data
+from lightsout.design.export import netlists
 from lightsout.design.sudoku.core import Sudoku
-from lightsout.proofs.engines import netlists
-from lightsout.sudoku import grids, reader, solver
-from lightsout.sudoku.grids import INKALA
+from lightsout.readers.sudoku import reader
+from lightsout.solvers.sudoku import grids, solver
+from lightsout.solvers.sudoku.grids import INKALA
 from lightsout.toolchain import ecp5
 from lightsout.toolchain.errors import ToolError
 

@@ -5,8 +5,9 @@ import tempfile
 from pathlib import Path
 
 from lightsout.benchmarks.table import Table, public_data, timed
-from lightsout.sudoku import driver, grids, reader
-from lightsout.sudoku.grids import INKALA
+from lightsout.readers.sudoku import reader
+from lightsout.solvers.sudoku import driver, grids
+from lightsout.solvers.sudoku.grids import INKALA
 
 
 def measure() -> Table:

@@ -4,9 +4,9 @@ import argparse
 import re
 import sys
 
-from lightsout import input_text
 from lightsout.design.lights.algebra import Digits
-from lightsout.lights import board_lines, board_symbols, boards
+from lightsout.readers import input_text
+from lightsout.readers.lights import board_lines, board_symbols, boards
 
 
 def add_arguments(parser: argparse.ArgumentParser, required: bool) -> None:

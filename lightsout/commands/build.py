@@ -11,7 +11,7 @@ from lightsout.commands import options
 from lightsout.commands.options import BUILD
 from lightsout.dashboard import site
 from lightsout.design.fpga.boards import BOARDS
-from lightsout.fpga import builds
+from lightsout.host import builds
 from lightsout.toolchain.errors import Refused
 
 

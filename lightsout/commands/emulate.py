@@ -6,7 +6,7 @@ import signal
 import sys
 
 from lightsout.commands import options
-from lightsout.fpga import emulator
+from lightsout.host import emulator
 
 
 def add_arguments(parser: argparse.ArgumentParser) -> None:

@@ -8,9 +8,11 @@ import time
 from pathlib import Path
 
 from lightsout import terminal
+from lightsout.checker import pictures
 from lightsout.commands import options, verilog_output
+from lightsout.design.export import netlists
 from lightsout.proofs.bus import peripheral as bus
-from lightsout.proofs.engines import netlists, pictures, runner
+from lightsout.proofs.engines import runner
 from lightsout.proofs.engines.results import Job
 from lightsout.proofs.lights import family
 

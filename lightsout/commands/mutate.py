@@ -9,11 +9,12 @@ from lightsout import store, terminal
 from lightsout.commands import options
 from lightsout.commands.options import BUILD
 from lightsout.dashboard import site
+from lightsout.design.export import netlists
 from lightsout.design.lights.core import LightsOut
-from lightsout.proofs.engines import netlists, runner
+from lightsout.proofs.engines import runner
 from lightsout.proofs.lights import answer, mutants
 from lightsout.proofs.lights.mutants import Fate
-from lightsout.toolchain import mutation
+from lightsout.toolchain.gates import mutation
 
 
 def add_arguments(parser: argparse.ArgumentParser) -> None:

@@ -7,11 +7,12 @@ from collections.abc import Sequence
 from pathlib import Path
 
 from lightsout import store, terminal
+from lightsout.checker import pictures
 from lightsout.commands import options
 from lightsout.commands.options import BUILD
 from lightsout.dashboard import site
 from lightsout.proofs import catalogue
-from lightsout.proofs.engines import pictures, runner
+from lightsout.proofs.engines import runner
 from lightsout.proofs.engines.results import Job, Result, Status
 from lightsout.toolchain import smt
 from lightsout.toolchain.errors import Refused

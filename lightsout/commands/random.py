@@ -3,7 +3,8 @@
 import argparse
 
 from lightsout.commands import options
-from lightsout.lights import boards, solver
+from lightsout.readers.lights import boards
+from lightsout.solvers.lights import solver
 
 
 def add_arguments(parser: argparse.ArgumentParser) -> None:

@@ -10,17 +10,18 @@ from collections.abc import Sequence
 from dataclasses import replace
 
 from lightsout import terminal
+from lightsout.checker import pictures
+from lightsout.checker.trace import Exchange, Grid, Trace, to_port
 from lightsout.commands import board_source, options
 from lightsout.commands.options import BUILD
+from lightsout.design.export import netlists
 from lightsout.formal.lights.puzzle import Puzzle
-from lightsout.proofs.engines import netlists, pictures
-from lightsout.proofs.engines.trace import Exchange, Grid, Trace, to_port
 from lightsout.proofs.lights import every_board
 from lightsout.toolchain import process, yosys
 from lightsout.toolchain.errors import ToolError
-from lightsout.toolchain.simulator import Simulator
-from lightsout.toolchain.stimulus import Stimulus
-from lightsout.toolchain.waveform import write_vcd
+from lightsout.toolchain.gates.simulator import Simulator
+from lightsout.toolchain.gates.stimulus import Stimulus
+from lightsout.toolchain.gates.waveform import write_vcd
 
 _BOARDS_IN_WAVEFORM = 100
 

@@ -7,8 +7,9 @@ import sys
 
 from lightsout.commands import board_source, options
 from lightsout.design.lights.algebra import Digits
-from lightsout.lights import boards, solver
-from lightsout.lights.solver import Solution
+from lightsout.readers.lights import boards
+from lightsout.solvers.lights import solver
+from lightsout.solvers.lights.solver import Solution
 
 _WIDEST_DRAWN = 64
 _MOST_COLOURED = 20_000  # characters
@@ -25,7 +26,7 @@ def run(arguments: argparse.Namespace) -> int:
     found = board_source.read(arguments)
     solutions = solver.solve_all(found, arguments.states)
     if arguments.device is not None:
-        from lightsout.fpga import lights  # slow to import
+        from lightsout.host import lights  # slow to import
 
         solutions = lights.solve_all(arguments.device, found, arguments.states, solutions)
     if arguments.json:
@@ -92,7 +93,7 @@ def _verdict(solution: Solution, states: int, on_device: bool) -> str:
 def _picture(board: Digits, title: str, marks: Digits, states: int) -> str:
     if board.shape[1] > _WIDEST_DRAWN:
         return "\n".join([f"{title}, a digit for each light:", *_strings(marks)])
-    from lightsout.proofs.engines import pictures  # JSON does without it
+    from lightsout.checker import pictures  # JSON does without it
 
     lights, presses = pictures.symbols(states)
     return pictures.side_by_side(

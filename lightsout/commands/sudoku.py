@@ -6,11 +6,12 @@ import re
 import sys
 from dataclasses import asdict
 
-from lightsout import input_text
 from lightsout.commands import options
-from lightsout.sudoku import drawing, reader, solver
-from lightsout.sudoku.pieces import CELL
-from lightsout.sudoku.solver import SudokuResult
+from lightsout.readers import input_text
+from lightsout.readers.sudoku import reader
+from lightsout.readers.sudoku.pieces import CELL
+from lightsout.solvers.sudoku import drawing, solver
+from lightsout.solvers.sudoku.solver import SudokuResult
 
 
 def add_arguments(parser: argparse.ArgumentParser) -> None:
@@ -59,7 +60,7 @@ def _export(arguments: argparse.Namespace) -> int:
 def _solve(arguments: argparse.Namespace) -> int:
     puzzles = reader.read(*input_text.content(arguments.file, _is_puzzle))
     if arguments.device is not None:
-        from lightsout.fpga import sudoku  # slow to import
+        from lightsout.host import sudoku  # slow to import
 
         results = sudoku.results(arguments.device, puzzles, arguments.max_cycles)
     elif sys.stderr.isatty():

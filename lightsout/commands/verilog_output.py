@@ -4,9 +4,8 @@ import argparse
 from pathlib import Path
 
 from lightsout import files, terminal
-from lightsout.design.bus import export
 from lightsout.design.bus.peripheral import Core
-from lightsout.proofs.engines import netlists
+from lightsout.design.export import bus, netlists
 from lightsout.toolchain import process, yosys
 from lightsout.toolchain.errors import Refused
 
@@ -25,5 +24,5 @@ def write(core: Core, arguments: argparse.Namespace) -> str:
         verilog = netlists.peripheral_verilog(core) if arguments.bus else netlists.verilog(core)
     files.write_or_print(arguments.output, verilog)
     if arguments.header is not None:
-        files.write_or_print(arguments.header, export.c_header())
+        files.write_or_print(arguments.header, bus.c_header())
     return verilog

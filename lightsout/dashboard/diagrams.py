@@ -4,8 +4,8 @@ from typing import Any
 
 import yowasp_wavedrom
 
-from lightsout.proofs.engines.pictures import row_text
-from lightsout.proofs.engines.trace import INPUTS, OUTPUTS, Trace
+from lightsout.checker.pictures import row_text
+from lightsout.checker.trace import INPUTS, OUTPUTS, Trace
 
 _MATTERS_WITH = {"board_row": "valid", "solvable": "done", "key_row": "key_valid"}
 _MOST_CYCLES = 40

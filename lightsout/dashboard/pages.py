@@ -5,8 +5,8 @@ from typing import Any
 
 import jinja2
 
+from lightsout.checker import pictures
 from lightsout.formal import contract
-from lightsout.proofs.engines import pictures
 
 
 def render(template: str, **values: Any) -> str:

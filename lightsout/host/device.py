@@ -7,9 +7,9 @@ from collections.abc import Iterator, Sequence
 from lightsout.design.bus import register_map as regs
 from lightsout.design.bus.register_map import Identity
 from lightsout.design.link import frames
-from lightsout.fpga import link
-from lightsout.fpga.link import Link
-from lightsout.sudoku.driver import Answer
+from lightsout.host import link
+from lightsout.host.link import Link
+from lightsout.solvers.sudoku.driver import Answer
 from lightsout.toolchain.errors import Refused, ToolError
 
 _MOST_CYCLES = 2**32 - 2  # the counter stops at the next

@@ -15,7 +15,7 @@ from lightsout.design.fpga.system import System
 from lightsout.design.link.uart import SMALLEST_DIVISOR
 from lightsout.design.pins import to_rtlil
 from lightsout.toolchain import yosys
-from lightsout.toolchain.simulator import ALL, Simulator
+from lightsout.toolchain.gates.simulator import ALL, Simulator
 
 _DIVISOR = SMALLEST_DIVISOR
 _BURST = 32  # the bytes that are simulated at a time

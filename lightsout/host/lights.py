@@ -9,9 +9,9 @@ from lightsout import terminal
 from lightsout.design.bus.register_map import KINDS, Identity
 from lightsout.design.lights.algebra import Digits
 from lightsout.formal.lights.puzzle import Puzzle
-from lightsout.fpga import device
-from lightsout.fpga.device import Device
-from lightsout.lights.solver import Solution
+from lightsout.host import device
+from lightsout.host.device import Device
+from lightsout.solvers.lights.solver import Solution
 from lightsout.toolchain.errors import ToolError
 
 

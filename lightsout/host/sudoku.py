@@ -4,10 +4,10 @@ from collections.abc import Iterable, Iterator
 
 from lightsout import terminal
 from lightsout.design.bus.register_map import KINDS, Identity
-from lightsout.fpga import device
-from lightsout.sudoku import solver
-from lightsout.sudoku.driver import Answer
-from lightsout.sudoku.solver import SudokuResult
+from lightsout.host import device
+from lightsout.solvers.sudoku import solver
+from lightsout.solvers.sudoku.driver import Answer
+from lightsout.solvers.sudoku.solver import SudokuResult
 
 
 def results(path: str, puzzles: list[str], max_cycles: int) -> list[SudokuResult]:

@@ -1,4 +1,4 @@
-// Runs a core's netlist, a clock cycle at a time. toolchain/wasm.py describes the module.
+// Runs a core's netlist, a clock cycle at a time. toolchain/gates/wasm.py describes the module.
 "use strict";
 
 class Core {

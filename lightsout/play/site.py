@@ -10,13 +10,14 @@ from pathlib import Path
 
 from lightsout import files, store
 from lightsout.dashboard import pages
+from lightsout.design.export import netlists
 from lightsout.design.sudoku.core import Sudoku
 from lightsout.formal.lights.puzzle import Puzzle
-from lightsout.proofs.engines import netlists
-from lightsout.sudoku.grids import INKALA
-from lightsout.toolchain import process, wasm, workers, yosys
+from lightsout.solvers.sudoku.grids import INKALA
+from lightsout.toolchain import process, workers, yosys
 from lightsout.toolchain.errors import ToolError
-from lightsout.toolchain.netlist import Netlist
+from lightsout.toolchain.gates import wasm
+from lightsout.toolchain.gates.netlist import Netlist
 
 SIZES = (3, 4, 5, 6)
 PUZZLES = [Puzzle(size, size, states, fewest=True) for size in SIZES for states in (2, 3)]

@@ -5,7 +5,8 @@ import sys
 from pathlib import Path
 from typing import NoReturn
 
-from lightsout.proofs.engines import pictures, runner
+from lightsout.checker import pictures
+from lightsout.proofs.engines import runner
 from lightsout.proofs.engines.results import Status
 
 

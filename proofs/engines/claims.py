@@ -6,15 +6,15 @@ from collections.abc import Callable, Iterator, Sequence
 from dataclasses import dataclass, replace
 from pathlib import Path
 
+from lightsout.checker.search import random_runs
+from lightsout.checker.search.dut_with_monitor import Watched
+from lightsout.checker.trace import Trace
 from lightsout.design.lights.core import LightsOut
-from lightsout.proofs.engines import fuzz
 from lightsout.proofs.engines.results import Job, Property, Result, Status, source_of
-from lightsout.proofs.engines.trace import Trace
 from lightsout.proofs.engines.unroll import Run
-from lightsout.proofs.engines.watched import Watched
 from lightsout.toolchain import smt
-from lightsout.toolchain.netlist import Netlist, Wire
-from lightsout.toolchain.waveform import write_vcd
+from lightsout.toolchain.gates.netlist import Netlist, Wire
+from lightsout.toolchain.gates.waveform import write_vcd
 
 
 @dataclass(frozen=True)
@@ -92,4 +92,4 @@ def _at_the_ports(run: Run, ones: set[int]) -> Trace:
     """A lemma can fail inside the core. Look for a run on which the monitor sees the harm."""
     watched = Watched(run.netlist, run.puzzle)
     trace = watched.replay(run.stimulus(ones))
-    return trace if trace.rule else fuzz.quick(watched) or trace
+    return trace if trace.rule else random_runs.quick(watched) or trace

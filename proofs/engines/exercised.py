@@ -8,8 +8,8 @@ from amaranth.lib import wiring
 
 from lightsout.proofs.engines import monitored
 from lightsout.proofs.engines.results import Property, Result, Status
-from lightsout.toolchain.simulator import Simulator, to_lanes
-from lightsout.toolchain.stimulus import Stimulus
+from lightsout.toolchain.gates.simulator import Simulator, to_lanes
+from lightsout.toolchain.gates.stimulus import Stimulus
 
 Script = Sequence[tuple[int, Mapping[str, int]]]
 """What follows the reset: inputs, each with the number of cycles for which they are held."""

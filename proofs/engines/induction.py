@@ -10,18 +10,18 @@ from pathlib import Path
 
 from amaranth.lib import wiring
 
+from lightsout.checker.search.dut_with_monitor import Watched
+from lightsout.design.export import netlists
 from lightsout.design.lights.core import LightsOut
 from lightsout.design.pins import to_rtlil
 from lightsout.formal.lights.harness import harness
 from lightsout.formal.lights.puzzle import Puzzle
-from lightsout.proofs.engines import netlists
 from lightsout.proofs.engines.results import Property, Result, Status
-from lightsout.proofs.engines.watched import Watched
 from lightsout.toolchain import symbiyosys
 from lightsout.toolchain.errors import OutOfTime
-from lightsout.toolchain.netlist import Netlist
-from lightsout.toolchain.stimulus import Stimulus
-from lightsout.toolchain.waveform import write_vcd
+from lightsout.toolchain.gates.netlist import Netlist
+from lightsout.toolchain.gates.stimulus import Stimulus
+from lightsout.toolchain.gates.waveform import write_vcd
 
 
 class AnyBench(ABC):

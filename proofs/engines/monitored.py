@@ -7,10 +7,10 @@ from typing import Any
 from lightsout.proofs.engines import induction
 from lightsout.proofs.engines.results import Property, Result, source_of
 from lightsout.toolchain import yosys
-from lightsout.toolchain.netlist import Netlist
-from lightsout.toolchain.simulator import Simulator
-from lightsout.toolchain.stimulus import Stimulus
-from lightsout.toolchain.waveform import write_vcd
+from lightsout.toolchain.gates.netlist import Netlist
+from lightsout.toolchain.gates.simulator import Simulator
+from lightsout.toolchain.gates.stimulus import Stimulus
+from lightsout.toolchain.gates.waveform import write_vcd
 
 
 class Bench(induction.AnyBench):

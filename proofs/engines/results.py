@@ -8,7 +8,7 @@ from enum import StrEnum
 from pathlib import Path
 from typing import Any
 
-from lightsout.proofs.engines.trace import Trace
+from lightsout.checker.trace import Trace
 
 
 class Status(StrEnum):

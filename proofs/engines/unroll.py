@@ -4,8 +4,8 @@ from collections.abc import Mapping, Sequence
 from dataclasses import dataclass
 
 from lightsout.formal.lights.puzzle import Puzzle
-from lightsout.toolchain.netlist import Builder, Netlist, Wire, flat
-from lightsout.toolchain.stimulus import Stimulus
+from lightsout.toolchain.gates.netlist import Builder, Netlist, Wire, flat
+from lightsout.toolchain.gates.stimulus import Stimulus
 
 
 @dataclass(frozen=True)

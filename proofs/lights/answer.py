@@ -11,14 +11,15 @@ lemmas reduce every other history to that one:
 
 from collections.abc import Iterator
 
+from lightsout.design.export import netlists
 from lightsout.formal.lights import linear
 from lightsout.formal.lights.puzzle import Puzzle
 from lightsout.formal.logic import equal, every
-from lightsout.proofs.engines import claims, netlists
+from lightsout.proofs.engines import claims
 from lightsout.proofs.engines.alone import run_alone
 from lightsout.proofs.engines.claims import Claim
 from lightsout.proofs.engines.unroll import Ports, Run
-from lightsout.toolchain.netlist import Netlist, Wire
+from lightsout.toolchain.gates.netlist import Netlist, Wire
 
 PUZZLE = Puzzle(rows=5, cols=5)
 

@@ -8,12 +8,12 @@ from dataclasses import dataclass, field
 
 import numpy as np
 
+from lightsout.design.export import netlists
 from lightsout.design.lights.core import LightsOut
 from lightsout.formal.lights import linear
 from lightsout.formal.lights.puzzle import Puzzle
-from lightsout.proofs.engines import netlists
-from lightsout.toolchain.netlist import Netlist
-from lightsout.toolchain.simulator import ALL, LANES, Lanes, Simulator
+from lightsout.toolchain.gates.netlist import Netlist
+from lightsout.toolchain.gates.simulator import ALL, LANES, Lanes, Simulator
 
 MOST_CELLS = 25
 _SLOTS = 1024  # the boards that each lane runs at a time

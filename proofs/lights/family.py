@@ -9,13 +9,13 @@ import time
 from collections.abc import Iterator
 from pathlib import Path
 
+from lightsout.checker.search import verdict
+from lightsout.checker.search.dut_with_monitor import Watched
+from lightsout.design.export import netlists
 from lightsout.formal import contract
 from lightsout.formal.lights.puzzle import Puzzle
-from lightsout.proofs.engines import netlists
 from lightsout.proofs.engines.alone import run_alone
 from lightsout.proofs.engines.results import Job, Property, Result, Status, source_of
-from lightsout.proofs.engines.watched import Watched
-from lightsout.proofs.lights.checker import verdict
 from lightsout.proofs.lights.lemmas import walk
 from lightsout.proofs.lights.lemmas.digits import Unproven
 from lightsout.toolchain import yosys

@@ -7,15 +7,15 @@ from dataclasses import dataclass
 from enum import StrEnum
 from pathlib import Path
 
+from lightsout.checker.search import verdict
+from lightsout.checker.search.dut_with_monitor import Watched
 from lightsout.proofs.engines import claims
 from lightsout.proofs.engines.results import Status
-from lightsout.proofs.engines.watched import Watched
 from lightsout.proofs.lights import answer
-from lightsout.proofs.lights.checker import verdict
 from lightsout.toolchain import workers
 from lightsout.toolchain.errors import OutOfTime, ToolError
-from lightsout.toolchain.mutation import Fault
-from lightsout.toolchain.netlist import Netlist
+from lightsout.toolchain.gates.mutation import Fault
+from lightsout.toolchain.gates.netlist import Netlist
 
 _QUICKEST_FIRST = [*answer.THEOREMS[3:], answer.flag_is_sound, answer.key, answer.flag_is_complete]
 _BATCH = 20  # mutants for each process

@@ -6,14 +6,14 @@ It needs no invariant, no lemma and no step on paper, and uses BDDs where the ot
 from collections.abc import Iterator
 from pathlib import Path
 
+from lightsout.checker.search import verdict
+from lightsout.checker.search.dut_with_monitor import Watched
+from lightsout.design.export import netlists
 from lightsout.design.lights.core import LightsOut
 from lightsout.formal import contract
 from lightsout.formal.lights.puzzle import Puzzle
-from lightsout.proofs.engines import netlists
 from lightsout.proofs.engines.alone import run_alone
 from lightsout.proofs.engines.results import Job, Property, Result, source_of
-from lightsout.proofs.engines.watched import Watched
-from lightsout.proofs.lights.checker import verdict
 
 
 def prove(folder: Path, seconds: float) -> Iterator[Result]:

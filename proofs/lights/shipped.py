@@ -4,7 +4,8 @@ They name nothing inside the core, so they apply to any netlist. With `timing` a
 every output in every cycle, and so cover the handshake too.
 """
 
-from lightsout.proofs.engines import claims, netlists
+from lightsout.design.export import netlists
+from lightsout.proofs.engines import claims
 from lightsout.proofs.engines.alone import run_alone
 from lightsout.proofs.lights.answer import THEOREMS
 

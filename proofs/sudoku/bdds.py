@@ -3,8 +3,8 @@
 from collections.abc import Callable, Sequence
 
 from lightsout.formal.logic import Word
-from lightsout.toolchain.netlist import Bit, Op, Wire
-from lightsout.toolchain.ternary import Evaluator, Logic, same
+from lightsout.toolchain.gates.netlist import Bit, Op, Wire
+from lightsout.toolchain.gates.ternary import Evaluator, Logic, same
 
 
 def holds_of_all_sets(statement: Callable[[Word, Word], Bit], cells: int) -> bool:

@@ -12,7 +12,7 @@ from lightsout.formal.logic import Implication, Word, every
 from lightsout.formal.sudoku.invariants import Parts, places
 from lightsout.formal.sudoku.moment import Moment
 from lightsout.proofs.sudoku.step import Step
-from lightsout.toolchain.netlist import Bit
+from lightsout.toolchain.gates.netlist import Bit
 
 Block = Callable[[Step], Word]
 """The outputs of a part of the circuit. A proof takes them for free inputs, unless it opens it."""

@@ -7,6 +7,7 @@ import functools
 from collections.abc import Iterator
 from pathlib import Path
 
+from lightsout.design.export import netlists
 from lightsout.design.sudoku.core import Sudoku
 from lightsout.formal import contract, covers
 from lightsout.formal.handshake import HandshakeMonitor
@@ -14,14 +15,14 @@ from lightsout.formal.lights.puzzle import Puzzle
 from lightsout.formal.sudoku import invariants
 from lightsout.formal.sudoku.harness import harness
 from lightsout.formal.sudoku.rules import Rules
-from lightsout.proofs.engines import induction, netlists
+from lightsout.proofs.engines import induction
 from lightsout.proofs.engines.alone import run_alone
 from lightsout.proofs.engines.results import Job, Property, Result, source_of
 from lightsout.proofs.sudoku.step import recorded
-from lightsout.toolchain.netlist import Netlist
-from lightsout.toolchain.simulator import Simulator
-from lightsout.toolchain.stimulus import Stimulus
-from lightsout.toolchain.waveform import write_vcd
+from lightsout.toolchain.gates.netlist import Netlist
+from lightsout.toolchain.gates.simulator import Simulator
+from lightsout.toolchain.gates.stimulus import Stimulus
+from lightsout.toolchain.gates.waveform import write_vcd
 
 COVERS = [
     Property(

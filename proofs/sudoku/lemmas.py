@@ -16,7 +16,7 @@ from lightsout.formal.logic import (
 )
 from lightsout.formal.sudoku.invariants import Parts, on_course, places, spares_solution, work_at
 from lightsout.proofs.sudoku.step import Step
-from lightsout.toolchain.netlist import Bit, Wire
+from lightsout.toolchain.gates.netlist import Bit, Wire
 
 
 def ram_remembers(step: Step) -> Parts:

@@ -5,16 +5,16 @@ from collections import defaultdict
 from collections.abc import Iterator, Sequence
 from pathlib import Path
 
+from lightsout.design.export import netlists
 from lightsout.design.sudoku.core import Sudoku
 from lightsout.formal.logic import Word, some
 from lightsout.formal.sudoku.rules import Rules
-from lightsout.proofs.engines import netlists
 from lightsout.proofs.engines.alone import run_alone
 from lightsout.proofs.engines.results import Job, Property, Result, Status, source_of
 from lightsout.proofs.sudoku.facts import Invariant, Lemma
 from lightsout.proofs.sudoku.search import FACTS
 from lightsout.proofs.sudoku.step import Step
-from lightsout.toolchain.netlist import Wire
+from lightsout.toolchain.gates.netlist import Wire
 
 NAME = "sudoku.4x4.premises"
 CYCLES = 16

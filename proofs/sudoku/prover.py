@@ -8,16 +8,16 @@ from collections.abc import Iterator, Sequence
 from dataclasses import replace
 from pathlib import Path
 
+from lightsout.design.export import netlists
 from lightsout.design.sudoku.core import Sudoku
 from lightsout.formal.sudoku.rules import Rules
-from lightsout.proofs.engines import netlists
 from lightsout.proofs.engines.results import Job, Property, Result, Status, source_of
 from lightsout.proofs.sudoku import bdds
 from lightsout.proofs.sudoku.facts import BLOCKS, Fact, Identity, Invariant, Lemma, Obligation
 from lightsout.proofs.sudoku.step import Step
 from lightsout.toolchain import smt
-from lightsout.toolchain.netlist import Wire
-from lightsout.toolchain.waveform import write_vcd
+from lightsout.toolchain.gates.netlist import Wire
+from lightsout.toolchain.gates.waveform import write_vcd
 
 
 def job(box: int, name: str, facts: Sequence[Fact], seconds: int, slow: bool) -> Job:

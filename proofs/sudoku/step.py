@@ -12,7 +12,7 @@ from lightsout.formal.sudoku.recorder import Recorder
 from lightsout.formal.sudoku.rules import Rules
 from lightsout.proofs.engines.unroll import Unrolling
 from lightsout.toolchain import yosys
-from lightsout.toolchain.netlist import Builder, Netlist, Wire, flat
+from lightsout.toolchain.gates.netlist import Builder, Netlist, Wire, flat
 
 
 class Step(Unrolling):

@@ -9,17 +9,17 @@ import pytest
 
 from helpers import ROOT, needs, replaced
 from lightsout.benchmarks import soundness
-from lightsout.checking.interface import interface
+from lightsout.checker.interface import interface
+from lightsout.checker.rtl import frontend
+from lightsout.checker.search import searches, verdict
+from lightsout.checker.search.dut_with_monitor import Watched
 from lightsout.formal.contract import HANDSHAKE_RULES
 from lightsout.formal.lights.puzzle import Puzzle
-from lightsout.proofs.engines.watched import Watched
-from lightsout.proofs.lights.checker import search, verdict
-from lightsout.toolchain import mutation
 from lightsout.toolchain.errors import OutOfTime
-from lightsout.toolchain.rtl import frontend
-from lightsout.toolchain.stimulus import Stimulus
+from lightsout.toolchain.gates import mutation
+from lightsout.toolchain.gates.stimulus import Stimulus
 
-DESIGNS = ROOT / "tests/designs"
+DESIGNS = ROOT / "tests/fixtures"
 FAULTS = tomllib.loads((DESIGNS / "faults.toml").read_text())["fault"]
 
 
@@ -58,8 +58,8 @@ def test_a_fault_is_found(fault, tmp_path):
 
     # Random runs find most faults first, which would hide a false proof.
     with contextlib.suppress(OutOfTime):
-        findings = search.symbolic(watched, watched.rules, 0.5)
-        assert not any(isinstance(finding, search.Proof) for finding in findings)
+        findings = searches.symbolic(watched, watched.rules, 0.5)
+        assert not any(isinstance(finding, searches.Proof) for finding in findings)
 
 
 def test_no_false_verdict_on_mutants(core):
@@ -70,6 +70,6 @@ def test_no_false_verdict_on_mutants(core):
 
 
 def test_the_handshake_can_be_proven_without_the_board(core):
-    *_, proof = search.symbolic(Watched(core, Puzzle()), HANDSHAKE_RULES, 60, blind=True)
+    *_, proof = searches.symbolic(Watched(core, Puzzle()), HANDSHAKE_RULES, 60, blind=True)
     assert proof.rules == HANDSHAKE_RULES
     assert verdict.Outcome(Watched(core, Puzzle()).rules, proof=proof).verdict == "undecided"

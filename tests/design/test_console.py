@@ -16,9 +16,9 @@ from lightsout.design.bus.register_map import Identity
 from lightsout.design.console.drawing import font
 from lightsout.design.fpga.boards import BOARDS
 from lightsout.design.fpga.system import System
-from lightsout.fpga.device import Device
-from lightsout.fpga.emulator import Line, compiled
-from lightsout.fpga.link import Link
+from lightsout.host.device import Device
+from lightsout.host.emulator import Line, compiled
+from lightsout.host.link import Link
 from ps2_devices import Keyboard, Mouse, bad_parity, frame
 from sudoku_oracle import INKALA, SOLVED
 from workbench import Bench, Monitor, save

@@ -6,7 +6,7 @@ import pytest
 
 from helpers import needs
 from lightsout.design import LightsOut
-from lightsout.proofs.engines import netlists
+from lightsout.design.export import netlists
 from lightsout.toolchain import ice40
 
 BENCH = Path(__file__).with_name("export_tb.sv")

@@ -8,8 +8,8 @@ import pytest
 from lightsout.design import LightsOut
 from lightsout.design.fpga.system import System
 from lightsout.design.link import frames
-from lightsout.fpga.emulator import compiled
-from lightsout.toolchain.simulator import ALL
+from lightsout.host.emulator import compiled
+from lightsout.toolchain.gates.simulator import ALL
 
 DIVISOR = round(12e6 / 115_200)
 ID, PUZZLE = 0, 64

@@ -13,8 +13,9 @@ import oracle
 from helpers import ROOT, lightsout, needs
 from lightsout import solve_sudokus
 from lightsout.design import Peripheral
-from lightsout.design.bus import export, register_map
-from lightsout.sudoku import grids
+from lightsout.design.bus import register_map
+from lightsout.design.export import bus
+from lightsout.solvers.sudoku import grids
 from sudoku_oracle import INKALA
 
 BENCH = Path(__file__).with_name("peripheral_tb.cpp")
@@ -72,7 +73,7 @@ def test_sudoku(tmp_path):
 
 @pytest.mark.parametrize("language", ["-x c -std=c99", "-x c++ -std=c++11"])
 def test_the_header_compiles_and_its_struct_has_the_offsets(tmp_path, language):
-    (tmp_path / "lightsout.h").write_text(export.c_header())
+    (tmp_path / "lightsout.h").write_text(bus.c_header())
     [example] = re.findall(r"(?s)```c\n(.*?)```", MANUAL)
     checks = [
         f"typedef char at_{r.name}[offsetof(lightsout_registers, {r.name}) == {r.offset} ? 1 : -1];"
@@ -84,7 +85,7 @@ def test_the_header_compiles_and_its_struct_has_the_offsets(tmp_path, language):
 
 
 def test_the_manual_has_the_current_table():
-    assert export.markdown() in MANUAL, f"docs/registers.md should hold:\n{export.markdown()}"
+    assert bus.markdown() in MANUAL, f"docs/registers.md should hold:\n{bus.markdown()}"
 
 
 def test_only_a_core_can_be_wrapped():

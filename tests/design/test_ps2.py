@@ -10,7 +10,7 @@ from lightsout.design.console.inputs.keyboard import KEYSTROKE, Arrow, Keyboard
 from lightsout.design.console.inputs.mouse import REPORT, Mouse
 from lightsout.design.pins import to_rtlil
 from lightsout.toolchain import yosys
-from lightsout.toolchain.simulator import Simulator
+from lightsout.toolchain.gates.simulator import Simulator
 from ps2_devices import bad_parity, frame, packet
 from workbench import Bench, number
 

@@ -8,9 +8,9 @@ import pytest
 import sudoku_oracle as oracle
 from helpers import lightsout, needs
 from lightsout.design import Sudoku
-from lightsout.proofs.engines import netlists
-from lightsout.sudoku import driver, grids
-from lightsout.toolchain.simulator import Simulator
+from lightsout.design.export import netlists
+from lightsout.solvers.sudoku import driver, grids
+from lightsout.toolchain.gates.simulator import Simulator
 
 SMALL_GRID = [1, 2, 3, 4, 3, 4, 1, 2, 2, 1, 4, 3, 4, 3, 2, 1]
 

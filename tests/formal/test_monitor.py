@@ -2,10 +2,10 @@
 
 import pytest
 
+from lightsout.checker.search.dut_with_monitor import monitor_netlist
 from lightsout.formal.lights.puzzle import Puzzle
-from lightsout.proofs.engines.watched import monitor_netlist
-from lightsout.toolchain.simulator import Simulator
-from lightsout.toolchain.stimulus import Stimulus
+from lightsout.toolchain.gates.simulator import Simulator
+from lightsout.toolchain.gates.stimulus import Stimulus
 
 RESET = [{"resetn": 0}]
 IDLE, BUSY = [{"ready": 1}], [{}]

@@ -9,8 +9,9 @@ from hypothesis.extra.numpy import arrays
 
 import oracle
 from helpers import public
-from lightsout import Refused, input_text
-from lightsout.lights import boards
+from lightsout import Refused
+from lightsout.readers import input_text
+from lightsout.readers.lights import boards
 
 ROWS = ["100", "011", "110"]
 WIDE = ["1000", "0110"]

@@ -21,7 +21,7 @@ from helpers import assert_refused, json_lines, lightsout, public, without
 from lightsout import solve, solve_sudokus
 from lightsout.design.bus.register_map import Identity
 from lightsout.design.link import frames
-from lightsout.fpga import device, emulator, lights, link, sudoku
+from lightsout.host import device, emulator, lights, link, sudoku
 from lightsout.toolchain.errors import Refused, ToolError
 from sudoku_oracle import INKALA, SOLVED
 

@@ -10,12 +10,13 @@ import oracle
 from helpers import ROOT, assert_refused, json_lines, lightsout, needs, public
 from lightsout.benchmarks import play as benchmark
 from lightsout.design import LightsOut
+from lightsout.design.export import netlists
 from lightsout.play import site
-from lightsout.proofs.engines import netlists
 from lightsout.proofs.lights import family
-from lightsout.sudoku import grids, reader
-from lightsout.sudoku.grids import INKALA
-from lightsout.toolchain.mutation import Fault
+from lightsout.readers.sudoku import reader
+from lightsout.solvers.sudoku import grids
+from lightsout.solvers.sudoku.grids import INKALA
+from lightsout.toolchain.gates.mutation import Fault
 
 PLUS = "00000" + "00100" + "01110" + "00100" + "00000"
 expect.set_options(timeout=30_000)

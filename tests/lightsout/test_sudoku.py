@@ -8,12 +8,13 @@ import pytest
 import sudoku_oracle as oracle
 from helpers import assert_refused, json_lines, lightsout, public
 from lightsout import cache, solve_sudoku, solve_sudokus
-from lightsout.sudoku import driver, grids, reader
+from lightsout.readers.sudoku import reader
+from lightsout.solvers.sudoku import driver, grids
 from lightsout.toolchain import process
 from lightsout.toolchain.errors import ToolError
-from lightsout.toolchain.netlist import Builder
-from lightsout.toolchain.simulator import Simulator
-from lightsout.toolchain.stimulus import Stimulus
+from lightsout.toolchain.gates.netlist import Builder
+from lightsout.toolchain.gates.simulator import Simulator
+from lightsout.toolchain.gates.stimulus import Stimulus
 from sudoku_oracle import INKALA, SOLVED
 
 UNSOLVABLE = INKALA[:8] + "1" + INKALA[9:]

@@ -8,7 +8,7 @@ import pytest
 from hypothesis import given, settings
 from hypothesis import strategies as st
 
-from lightsout.sudoku import reader
+from lightsout.readers.sudoku import reader
 from lightsout.toolchain.errors import Refused
 from sudoku_oracle import INKALA, SOLVED
 

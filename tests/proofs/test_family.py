@@ -5,14 +5,14 @@ import random
 import pytest
 
 from helpers import edited_package, json_lines, lightsout
+from lightsout.checker.search import random_runs, verdict
+from lightsout.checker.search.dut_with_monitor import Watched
+from lightsout.design.export import netlists
 from lightsout.formal.lights.puzzle import Puzzle
-from lightsout.proofs.engines import fuzz, netlists
-from lightsout.proofs.engines.watched import Watched
 from lightsout.proofs.lights import family
-from lightsout.proofs.lights.checker import verdict
 from lightsout.proofs.lights.lemmas import walk
 from lightsout.proofs.lights.lemmas.digits import Unproven
-from lightsout.toolchain import mutation
+from lightsout.toolchain.gates import mutation
 
 KINDS = [Puzzle(3, 5), Puzzle(2, 3, fewest=True), Puzzle(3, 4, 3), Puzzle(2, 2, 3, fewest=True)]
 
@@ -74,7 +74,7 @@ def test_the_lemmas_pass_no_faulty_netlist(puzzle):
         try:
             walk.prove(watched.solver, puzzle, 60)
         except Unproven:
-            refuted += fuzz.quick(watched) is not None
+            refuted += random_runs.quick(watched) is not None
         else:
             assert verdict.decide_here(watched, 60).verdict == "proven", fault.describe(core)
     assert refuted >= 15

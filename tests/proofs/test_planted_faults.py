@@ -3,11 +3,12 @@
 import pytest
 
 from helpers import edited_core
+from lightsout.design.export import netlists
 from lightsout.formal.lights.puzzle import Puzzle
-from lightsout.proofs.engines import claims, induction, netlists
+from lightsout.proofs.engines import claims, induction
 from lightsout.proofs.engines.results import Status
 from lightsout.proofs.lights import answer, every_board, handshake, mutants
-from lightsout.toolchain.mutation import Fault
+from lightsout.toolchain.gates.mutation import Fault
 
 READY = "self.ready.eq(~waiting & ~self.key_valid)"
 FLAG = "== 0),"

@@ -6,8 +6,8 @@ from lightsout.formal.logic import every
 from lightsout.formal.sudoku.rules import Rules
 from lightsout.proofs.sudoku import bdds
 from lightsout.toolchain import smt
-from lightsout.toolchain.netlist import Builder
-from lightsout.toolchain.ternary import Logic
+from lightsout.toolchain.gates.netlist import Builder
+from lightsout.toolchain.gates.ternary import Logic
 
 SMALL = Rules(box=2)
 

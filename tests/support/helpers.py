@@ -82,8 +82,6 @@ def without(folder, module):
 def edited_package(folder, file, old, new):
     """Lay out a copy of the package with one change. Commands run in `folder` will use it."""
     shutil.copytree(ROOT / "lightsout", folder / "lightsout")
-    for name in ("design", "formal", "proofs", "sby", "toolchain"):
-        shutil.copytree(ROOT / name, folder / "lightsout" / name)
     path = folder / "lightsout" / file
     path.write_text(replaced(path.read_text(), old, new))
     return {"PYTHONPATH": str(folder)}

@@ -5,7 +5,7 @@ import zlib
 
 import numpy as np
 
-from lightsout.toolchain.simulator import ALL
+from lightsout.toolchain.gates.simulator import ALL
 
 
 def number(lanes):

@@ -5,12 +5,13 @@ import pytest
 from hypothesis import given, settings
 from hypothesis import strategies as st
 
-from lightsout.toolchain import mutation, smt, yosys
+from lightsout.toolchain import smt, yosys
 from lightsout.toolchain.errors import Refused
-from lightsout.toolchain.netlist import Builder
-from lightsout.toolchain.reader import read_json
-from lightsout.toolchain.simulator import Simulator
-from lightsout.toolchain.stimulus import Stimulus
+from lightsout.toolchain.gates import mutation
+from lightsout.toolchain.gates.netlist import Builder
+from lightsout.toolchain.gates.reader import read_json
+from lightsout.toolchain.gates.simulator import Simulator
+from lightsout.toolchain.gates.stimulus import Stimulus
 
 OPERATIONS = [
     lambda a, b, c: ~a,

@@ -3,7 +3,7 @@
 from collections import Counter
 from dataclasses import dataclass, replace
 
-from lightsout.toolchain.netlist import Gate, Netlist, Op, flat
+from lightsout.toolchain.gates.netlist import Gate, Netlist, Op, flat
 
 KINDS = ("stuck at 0", "stuck at 1", "inverted")
 

@@ -5,7 +5,7 @@ from collections.abc import Callable, Mapping
 from typing import Any
 
 from lightsout.toolchain.errors import Refused
-from lightsout.toolchain.netlist import Builder, Netlist, Wire
+from lightsout.toolchain.gates.netlist import Builder, Netlist, Wire
 
 X = "x"
 """The input that supplies every `x`, `z` and undriven net, one bit for each."""

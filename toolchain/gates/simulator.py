@@ -8,9 +8,9 @@ import numpy as np
 import wasmtime
 from numpy.typing import NDArray
 
-from lightsout.toolchain.netlist import Netlist, flat
-from lightsout.toolchain.stimulus import Stimulus
-from lightsout.toolchain.wasm import compile_netlist
+from lightsout.toolchain.gates.netlist import Netlist, flat
+from lightsout.toolchain.gates.stimulus import Stimulus
+from lightsout.toolchain.gates.wasm import compile_netlist
 
 LANES = 64
 ALL = np.uint64(2**LANES - 1)

@@ -7,7 +7,7 @@ from typing import Any, NamedTuple
 from oxidd.bdd import BDDFunction as Bdd
 from oxidd.bdd import BDDManager
 
-from lightsout.toolchain.netlist import Netlist, Op
+from lightsout.toolchain.gates.netlist import Netlist, Op
 
 UNKNOWN = 2
 _NODES = 1 << 25  # about 1.5 GiB when full

@@ -14,8 +14,8 @@ from typing import NamedTuple
 
 import wasmtime
 
-from lightsout.toolchain.netlist import Netlist, Op, flat
-from lightsout.toolchain.wasm_schedules import Eager, Lazy
+from lightsout.toolchain.gates.netlist import Netlist, Op, flat
+from lightsout.toolchain.gates.wasm_schedules import Eager, Lazy
 
 _GATES_PER_PART = 256  # compile time grows faster than a function's size
 _GATES_PER_LAZY_PART = 64  # so that few resting gates run along with a busy one

@@ -6,7 +6,7 @@ before a net's new value replaces its old one in memory. `reserved` is where its
 
 from collections import defaultdict
 
-from lightsout.toolchain.netlist import Netlist, flat
+from lightsout.toolchain.gates.netlist import Netlist, flat
 
 
 class Eager:

@@ -5,9 +5,9 @@ from pathlib import Path
 
 from vcd import VCDWriter
 
-from lightsout.toolchain.netlist import Netlist
-from lightsout.toolchain.simulator import Simulator
-from lightsout.toolchain.stimulus import Stimulus
+from lightsout.toolchain.gates.netlist import Netlist
+from lightsout.toolchain.gates.simulator import Simulator
+from lightsout.toolchain.gates.stimulus import Stimulus
 
 
 def write_vcd(

@@ -9,10 +9,10 @@ from dataclasses import dataclass, replace
 from pathlib import Path
 from typing import Any
 
+from lightsout.checker.rtl.ports import Port, spellings
+from lightsout.checker.rtl.sources import IDENTIFIER, Copies, shown
 from lightsout.toolchain import process, yosys
 from lightsout.toolchain.errors import Refused, ToolError
-from lightsout.toolchain.rtl.ports import Port, spellings
-from lightsout.toolchain.rtl.sources import IDENTIFIER, Copies, shown
 
 MAX_LOOP_STEPS = 100_000
 

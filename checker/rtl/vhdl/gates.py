@@ -7,8 +7,8 @@ expression is `x`.
 import itertools
 from collections.abc import Callable, Mapping, Sequence
 
+from lightsout.checker.rtl.vhdl.dump import Cell, Net
 from lightsout.toolchain.errors import Refused
-from lightsout.toolchain.rtl.ghdl_dump import Cell, Net
 
 COPIES = ("$port", "$signal", "$isignal", "$output", "$ioutput", "$inout", "$iinout", "$nop")
 """The gates whose output is their first input. Any other input is an initial value."""

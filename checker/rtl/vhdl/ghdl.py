@@ -12,12 +12,12 @@ from collections.abc import Sequence
 from dataclasses import dataclass
 from pathlib import Path
 
+from lightsout.checker.rtl.sources import MAX_BYTES, shown
+from lightsout.checker.rtl.vhdl.dump import read_dump
+from lightsout.checker.rtl.vhdl.repairs import refuse_latches, repair
+from lightsout.checker.rtl.vhdl.verilog_writer import Origin, write_verilog
 from lightsout.toolchain import process
 from lightsout.toolchain.errors import Refused
-from lightsout.toolchain.rtl.ghdl_dump import read_dump
-from lightsout.toolchain.rtl.ghdl_repairs import refuse_latches, repair
-from lightsout.toolchain.rtl.ghdl_verilog import Origin, write_verilog
-from lightsout.toolchain.rtl.sources import MAX_BYTES, shown
 
 REMEDY = "VHDL is read by GHDL; install it with `apt install ghdl` or `brew install ghdl`"
 

@@ -6,8 +6,8 @@ Each check looks for the fault itself, not for a version, so it leaves a right n
 import re
 from collections.abc import Callable, Iterator, Mapping
 
+from lightsout.checker.rtl.vhdl.dump import Cell, Circuit, Net
 from lightsout.toolchain.errors import Refused
-from lightsout.toolchain.rtl.ghdl_dump import Cell, Circuit, Net
 
 _COMPARISON = re.compile(r"\$(eq|ne|[us][lg][te])")
 _SYNOPSYS = re.compile(r"(?im)^\s*use\s+ieee\.std_logic_(arith|unsigned|signed)\b")

@@ -3,9 +3,9 @@
 from collections.abc import Iterator
 from typing import NamedTuple
 
+from lightsout.checker.rtl.vhdl.dump import Cell, Circuit, Net, Place
+from lightsout.checker.rtl.vhdl.gates import COPIES, Gates, part, unsupported, wire
 from lightsout.toolchain.errors import Refused
-from lightsout.toolchain.rtl.ghdl_dump import Cell, Circuit, Net, Place
-from lightsout.toolchain.rtl.ghdl_gates import COPIES, Gates, part, unsupported, wire
 
 _FLIP_FLOPS = ("$dff", "$idff", "$adff", "$iadff")
 _EDGES = ("$posedge", "$negedge")

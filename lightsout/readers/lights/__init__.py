@@ -1,3 +1,3 @@
-"""Reads Lights Out boards, and solves them in software."""
+"""Reads Lights Out boards. `boards.py` is the way in."""
 
 __all__: list[str] = []

@@ -5,8 +5,8 @@ import re
 from collections.abc import Iterator
 from typing import NamedTuple
 
-from lightsout.input_text import Source
-from lightsout.lights.board_lines import COMMENT, FILLER, PUNCTUATION, RULE, TITLE
+from lightsout.readers.input_text import Source
+from lightsout.readers.lights.board_lines import COMMENT, FILLER, PUNCTUATION, RULE, TITLE
 
 _DEEPEST = 8
 _LIGHTS_ONLY = str.maketrans("", "", PUNCTUATION + "\n" + COMMENT + RULE)

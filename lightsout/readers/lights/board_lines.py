@@ -8,7 +8,7 @@ import re
 from collections import Counter
 from collections.abc import Iterable
 
-from lightsout.lights.board_symbols import KNOWN, WORDS
+from lightsout.readers.lights.board_symbols import KNOWN, WORDS
 
 FILLER = "\0"
 TITLE, COMMENT, RULE = "\1", "\2", "\3"

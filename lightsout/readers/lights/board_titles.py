@@ -3,10 +3,10 @@
 import re
 from collections.abc import Collection
 
-from lightsout.input_text import Source
-from lightsout.lights.board_layout import Gap
-from lightsout.lights.board_lines import COMMENT, RULE, units
-from lightsout.lights.board_symbols import KNOWN, WORDS
+from lightsout.readers.input_text import Source
+from lightsout.readers.lights.board_layout import Gap
+from lightsout.readers.lights.board_lines import COMMENT, RULE, units
+from lightsout.readers.lights.board_symbols import KNOWN, WORDS
 from lightsout.toolchain.errors import Refused
 
 _LONGEST = 20_000

@@ -10,10 +10,10 @@ from itertools import pairwise
 import numpy as np
 
 from lightsout.design.lights.algebra import Digits
-from lightsout.input_text import Source
-from lightsout.lights import board_layout, board_lines, board_symbols, board_titles
-from lightsout.lights.board_layout import BLANK, Gap, Item, Piece, Row
-from lightsout.lights.board_lines import COMMENT, RULE, TITLE
+from lightsout.readers.input_text import Source
+from lightsout.readers.lights import board_layout, board_lines, board_symbols, board_titles
+from lightsout.readers.lights.board_layout import BLANK, Gap, Item, Piece, Row
+from lightsout.readers.lights.board_lines import COMMENT, RULE, TITLE
 from lightsout.toolchain.errors import Refused
 
 LARGEST = 1000

@@ -1,3 +1,3 @@
-"""Reads Sudoku puzzles, and runs them through the gates."""
+"""Reads Sudoku puzzles. `reader.py` is the way in."""
 
 __all__: list[str] = []

@@ -5,9 +5,10 @@ import re
 from collections.abc import Iterator, Sequence
 from typing import NamedTuple
 
-from lightsout.input_text import Source
-from lightsout.sudoku import grids, pieces
-from lightsout.sudoku.pieces import CELL
+from lightsout.readers.input_text import Source
+from lightsout.readers.sudoku import pieces
+from lightsout.readers.sudoku.pieces import CELL
+from lightsout.solvers.sudoku import grids
 
 _SEPARATORS = r"""\s,;|+/"'`\[\](){}"""
 _LONG_WORD = re.compile(rf"[^{_SEPARATORS}:=]{{40,}}")

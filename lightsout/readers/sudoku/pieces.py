@@ -3,7 +3,7 @@
 import re
 from collections.abc import Iterator
 
-from lightsout.sudoku import grids
+from lightsout.solvers.sudoku import grids
 
 CELL = f"[1-9{re.escape(grids.BLANKS)}]"
 

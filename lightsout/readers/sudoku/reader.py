@@ -2,10 +2,11 @@
 
 from collections.abc import Iterator
 
-from lightsout import input_text
-from lightsout.input_text import Source
-from lightsout.sudoku import grids, lines, rows
-from lightsout.sudoku.lines import Kind, Line
+from lightsout.readers import input_text
+from lightsout.readers.input_text import Source
+from lightsout.readers.sudoku import lines, rows
+from lightsout.readers.sudoku.lines import Kind, Line
+from lightsout.solvers.sudoku import grids
 from lightsout.toolchain.errors import Refused
 
 MOST_LINES = 1_000_000

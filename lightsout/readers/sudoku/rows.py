@@ -2,8 +2,8 @@
 
 from collections.abc import Iterator, Sequence
 
-from lightsout.input_text import Source
-from lightsout.sudoku.lines import Kind, Line
+from lightsout.readers.input_text import Source
+from lightsout.readers.sudoku.lines import Kind, Line
 
 
 def gathered(source: Source, runs: list[list[Line]]) -> Iterator[Line]:

@@ -10,7 +10,7 @@ from numpy.typing import ArrayLike
 
 from lightsout.design.lights import algebra
 from lightsout.design.lights.algebra import Digits
-from lightsout.lights import key_search
+from lightsout.solvers.lights import key_search
 
 _MOST_PATTERN_BYTES = 100_000_000
 

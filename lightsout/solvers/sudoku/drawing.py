@@ -4,8 +4,8 @@ import os
 import sys
 from collections import Counter
 
-from lightsout.sudoku.grids import Clash
-from lightsout.sudoku.solver import SudokuResult
+from lightsout.solvers.sudoku.grids import Clash
+from lightsout.solvers.sudoku.solver import SudokuResult
 
 _STYLES = {r"\[\d\]": "bold cyan", r">\d<": "bold red"}
 _BORDER = "+---------+---------+---------+"

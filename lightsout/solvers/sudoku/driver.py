@@ -10,7 +10,7 @@ import numpy as np
 
 from lightsout import cache
 from lightsout.toolchain.errors import ToolError
-from lightsout.toolchain.simulator import ALL, LANES, Lanes, Simulator
+from lightsout.toolchain.gates.simulator import ALL, LANES, Lanes, Simulator
 
 _STRETCH = 64  # the cycles between two looks at the lanes
 
@@ -37,8 +37,8 @@ def simulator() -> Simulator:
 
     def build() -> Simulator:
         # Amaranth is slow to import, and a stored simulator does without it.
+        from lightsout.design.export import netlists
         from lightsout.design.sudoku.core import Sudoku
-        from lightsout.proofs.engines import netlists
 
         return Simulator(netlists.elaborated(Sudoku()))
 

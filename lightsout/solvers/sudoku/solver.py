@@ -4,7 +4,7 @@ from collections.abc import Callable, Iterable, Iterator
 from dataclasses import dataclass
 from typing import Literal
 
-from lightsout.sudoku import driver, grids
+from lightsout.solvers.sudoku import driver, grids
 from lightsout.toolchain.errors import ToolError
 
 MAX_CYCLES = 1_000_000

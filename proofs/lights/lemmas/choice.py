@@ -9,7 +9,7 @@ from pathlib import Path
 from lightsout.formal.logic import equal, every, some
 from lightsout.proofs.lights.lemmas.digits import Unproven
 from lightsout.toolchain import smt
-from lightsout.toolchain.netlist import Builder, Netlist, Op, Wire
+from lightsout.toolchain.gates.netlist import Builder, Netlist, Op, Wire
 
 
 def lanes(core: Netlist) -> list[tuple[list[int], list[int]]]:

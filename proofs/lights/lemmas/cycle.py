@@ -4,12 +4,12 @@ from collections.abc import Mapping, Sequence
 
 import numpy as np
 
+from lightsout.checker.search.dut_with_monitor import MONITOR
 from lightsout.formal.lights import linear
 from lightsout.formal.lights.puzzle import Puzzle
-from lightsout.proofs.engines.watched import MONITOR
 from lightsout.proofs.lights.lemmas.digits import Digits, Unproven
-from lightsout.toolchain.netlist import Netlist
-from lightsout.toolchain.ternary import Evaluator, Value, same
+from lightsout.toolchain.gates.netlist import Netlist
+from lightsout.toolchain.gates.ternary import Evaluator, Value, same
 
 Digit = int | bytes | None
 """A constant code, a form, or unknown. A form holds a multiple of each light, then a constant."""

@@ -10,7 +10,7 @@ from collections.abc import Sequence
 
 from oxidd.bdd import BDDFunction as Bdd
 
-from lightsout.toolchain.ternary import UNKNOWN, Logic, Partial, Value, same
+from lightsout.toolchain.gates.ternary import UNKNOWN, Logic, Partial, Value, same
 
 Sum = tuple[dict[int, int], int]
 """A multiple of each of some variable digits, by number, plus a constant."""

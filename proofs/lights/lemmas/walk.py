@@ -20,16 +20,16 @@ from dataclasses import dataclass, replace
 
 import numpy as np
 
+from lightsout.checker.search.dut_with_monitor import Watched
 from lightsout.formal.handshake import Phase
 from lightsout.formal.lights import linear
 from lightsout.formal.lights.puzzle import Puzzle
-from lightsout.proofs.engines.watched import Watched
 from lightsout.proofs.lights.lemmas import choice
 from lightsout.proofs.lights.lemmas.cycle import Cycle, Digit, Machine
 from lightsout.proofs.lights.lemmas.digits import Unproven
 from lightsout.toolchain.errors import OutOfTime
-from lightsout.toolchain.netlist import Netlist, Op
-from lightsout.toolchain.ternary import UNKNOWN
+from lightsout.toolchain.gates.netlist import Netlist, Op
+from lightsout.toolchain.gates.ternary import UNKNOWN
 
 
 @dataclass(frozen=True)

@@ -12,12 +12,12 @@ from amaranth.hdl import Assert, ClockDomain, Module, Signal
 from amaranth.lib.memory import Memory
 
 from helpers import lightsout, needs, public
+from lightsout.checker.rtl.frontend import Port, Sources, read_design, read_rtlil
 from lightsout.toolchain import ice40, process
 from lightsout.toolchain.errors import Refused
-from lightsout.toolchain.reader import X
-from lightsout.toolchain.rtl.frontend import Port, Sources, read_design, read_rtlil
-from lightsout.toolchain.simulator import Simulator
-from lightsout.toolchain.stimulus import Stimulus
+from lightsout.toolchain.gates.reader import X
+from lightsout.toolchain.gates.simulator import Simulator
+from lightsout.toolchain.gates.stimulus import Stimulus
 
 PORTS = "input clk, input resetn, input [3:0] a, output logic [3:0] y"
 SMALL = {

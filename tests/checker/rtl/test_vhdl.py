@@ -6,18 +6,18 @@ import re
 import pytest
 
 from helpers import ROOT, needs, public, replaced
-from lightsout.checking.interface import interface
+from lightsout.checker.interface import interface
+from lightsout.checker.rtl.frontend import Port, Sources, read_design
+from lightsout.checker.rtl.vhdl import ghdl
+from lightsout.checker.search import random_runs
+from lightsout.checker.search.dut_with_monitor import Watched
 from lightsout.formal.lights.puzzle import Puzzle
-from lightsout.proofs.engines import fuzz
-from lightsout.proofs.engines.watched import Watched
 from lightsout.toolchain import process
 from lightsout.toolchain.errors import Refused
-from lightsout.toolchain.rtl import ghdl
-from lightsout.toolchain.rtl.frontend import Port, Sources, read_design
-from lightsout.toolchain.simulator import Simulator
-from lightsout.toolchain.stimulus import Stimulus
+from lightsout.toolchain.gates.simulator import Simulator
+from lightsout.toolchain.gates.stimulus import Stimulus
 
-DESIGNS = ROOT / "tests/designs/vhdl"
+DESIGNS = ROOT / "tests/fixtures/vhdl"
 SOLVER = interface(Puzzle())
 IEEE = "library ieee; use ieee.std_logic_1164.all; use ieee.numeric_std.all;\n"
 
@@ -33,14 +33,14 @@ def netlist_of(path, ports=SOLVER):
 
 @pytest.mark.parametrize("path", sorted(DESIGNS.glob("*.vhd")), ids=lambda path: path.stem)
 def test_designs_behave_as_their_names_say(path):
-    trace = fuzz.quick(Watched(netlist_of(path), Puzzle()))
+    trace = random_runs.quick(Watched(netlist_of(path), Puzzle()))
     assert path.stem.startswith(f"bad_{trace.rule}_" if trace else "good_")
 
 
 def test_the_others_arm_is_kept():
     netlist = netlist_of(public("rtl/d01.vhd"))
     assert list(netlist.registers) == ["r"]
-    assert fuzz.quick(Watched(netlist, Puzzle())) is None
+    assert random_runs.quick(Watched(netlist, Puzzle())) is None
 
 
 def test_registers_have_the_designers_names():

@@ -3,14 +3,14 @@
 import pytest
 
 from helpers import needs, public, replaced
-from lightsout.checking import verilog_testbench
+from lightsout.checker.rtl.frontend import Port, Sources, read_design
+from lightsout.checker.search import random_runs
+from lightsout.checker.search.dut_with_monitor import Watched
+from lightsout.checker.testbench import verilog
+from lightsout.checker.trace import Trace
 from lightsout.formal.lights.puzzle import Puzzle
-from lightsout.proofs.engines import fuzz
-from lightsout.proofs.engines.trace import Trace
-from lightsout.proofs.engines.watched import Watched
 from lightsout.toolchain import process
-from lightsout.toolchain.rtl.frontend import Port, Sources, read_design
-from lightsout.toolchain.stimulus import Stimulus
+from lightsout.toolchain.gates.stimulus import Stimulus
 
 
 def interface(width=5):
@@ -42,13 +42,13 @@ def simulate(commands, folder):
 def counterexample(design):
     watched = Watched(design.netlist, Puzzle())
     rows = [0x1FA0A97 >> shift & 31 for shift in (20, 15, 10, 5, 0)]
-    return fuzz.quick(watched) or watched.replay(Stimulus({}, cycles(rows, 8)))
+    return random_runs.quick(watched) or watched.replay(Stimulus({}, cycles(rows, 8)))
 
 
 def assert_reproduces(sources, folder):
     design = read_design(sources, interface(), 60)
     trace = counterexample(design)
-    _, commands = verilog_testbench.write(design, sources, trace, trace.power_up, folder)
+    _, commands = verilog.write(design, sources, trace, trace.power_up, folder)
     code, log = simulate(commands, folder)
     assert code != 0 and f"FAIL: {trace.rule} in cycle {len(trace.cycles) - 1}\n" in log, log
     return commands
@@ -108,5 +108,5 @@ def test_three_colours_and_fewest_presses(board, answer, printed, tmp_path):
     path.write_text(ONE_ROW)
     design = read_design(sources, interface(4), 60)
     trace = Trace(Puzzle(1, 2, states=3, fewest=True), {}, cycles([board], 4), "key")
-    _, commands = verilog_testbench.write(design, sources, trace, {}, tmp_path)
+    _, commands = verilog.write(design, sources, trace, {}, tmp_path)
     assert simulate(commands, tmp_path)[1].startswith(printed)

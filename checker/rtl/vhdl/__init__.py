@@ -1,0 +1,3 @@
+"""Reads VHDL, through GHDL's synthesis."""
+
+__all__: list[str] = []

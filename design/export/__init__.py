@@ -1,0 +1,3 @@
+"""How a core becomes a Verilog file. No other part of the design runs Yosys."""
+
+__all__: list[str] = []

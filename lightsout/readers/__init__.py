@@ -1,0 +1,3 @@
+"""Reads puzzles, however people have written them."""
+
+__all__: list[str] = []

@@ -1,0 +1,3 @@
+"""Solves puzzles without an FPGA."""
+
+__all__: list[str] = []

@@ -1,0 +1,3 @@
+"""Solves Sudoku puzzles on the simulated gates of the core."""
+
+__all__: list[str] = []
