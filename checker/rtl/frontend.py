@@ -18,6 +18,7 @@ from lightsout.checker.rtl.operators import MAX_GATES, Operators, too_many_gates
 from lightsout.checker.rtl.ports import CLOCK, Port, match
 from lightsout.checker.rtl.sources import Copies, Sources, copy_files, copy_text
 from lightsout.checker.rtl.verilog import slang, unwritten_registers
+from lightsout.checker.rtl.vhdl import ghdl
 from lightsout.toolchain import yosys
 from lightsout.toolchain.errors import Refused, ToolError
 from lightsout.toolchain.gates.netlist import Netlist
@@ -47,6 +48,8 @@ class Design:
     inverted: frozenset[str] = frozenset()  # our ports whose sense is the opposite of theirs
     spare: list[str] = field(default_factory=list)  # their other outputs
     copies: Copies = field(default_factory=Copies)  # the Verilog that was read
+    translation: ghdl.Translation | None = None  # how VHDL became that Verilog
+    doubts: list[str] = field(default_factory=list)  # where a simulator might differ, and why
 
 
 def read_design(sources: Sources, interface: Mapping[str, Port], seconds: float) -> Design:
@@ -56,15 +59,19 @@ def read_design(sources: Sources, interface: Mapping[str, Port], seconds: float)
     if len(vhdl) != 1:
         raise Refused("VHDL and Verilog cannot be mixed" if vhdl else "no file was given")
     if vhdl == {True}:
-        from lightsout.checker.rtl.vhdl import ghdl
-
         translation = ghdl.to_verilog(sources.files, sources.top, seconds)
         copies = copy_text(translation.verilog, "")
         try:
             design = _read(copies, None, interface, sources.ports, deadline)
         except Refused as refusal:
             raise Refused(re.sub(r"^:[\d:]+ ", "", str(refusal))) from None
-        return replace(design, top=translation.top, language="vhdl")
+        return replace(
+            design,
+            top=translation.top,
+            language="vhdl",
+            translation=translation,
+            doubts=list(translation.doubts),
+        )
     return _read(copy_files(sources), sources.top, interface, sources.ports, deadline)
 
 

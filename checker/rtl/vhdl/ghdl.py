@@ -37,6 +37,7 @@ class Translation:
     top: str
     options: tuple[str, ...]  # with which GHDL reads the files
     origins: dict[str, Origin]  # of each register; places name files as `copy_name` does
+    doubts: tuple[str, ...] = ()  # where a simulator might differ from the circuit, and why
 
 
 def to_verilog(files: Sequence[Path], top: str | None, seconds: float) -> Translation:
