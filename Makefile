@@ -4,7 +4,7 @@ VENV := build/venv
 BIN := $(VENV)/bin
 INSTALL := $(BIN)/python -m pip install --quiet --constraint constraints.txt --editable
 
-.PHONY: help prove prove-all mutate sim play bitstream bench test lint clean
+.PHONY: help prove prove-all mutate sim play bitstream bench fuzz test lint clean
 
 help:  ## list these targets
 	@awk -F ':.*## ' '/^[a-z-]+:.*## / {printf "  make %-10s %s\n", $$1, $$2}' Makefile
@@ -29,6 +29,9 @@ bitstream: $(VENV)/fpga.ok  ## build for an FPGA: BOARD=icebreaker or ulx3s-85f
 
 bench: $(VENV)/fpga.ok $(VENV)/dev.ok  ## measure area and speed
 	@$(BIN)/lightsout bench $(PARTS)
+
+fuzz: $(VENV)/dev.ok  ## compare the checker's reading with simulators', on MODULES=5000 a language
+	$(BIN)/python tests/fuzz/campaign.py --modules $(or $(MODULES),5000) --seed $(or $(SEED),0)
 
 test: $(VENV)/dev.ok  ## run the tests
 	$(BIN)/pytest --numprocesses 2 --dist loadfile --no-loadscope-reorder

@@ -5,11 +5,11 @@ from pathlib import Path
 from typing import Any
 
 from lightsout.checker import pictures
-from lightsout.checker.rtl.frontend import Design
+from lightsout.checker.rtl.frontend import Design, Sources
 from lightsout.checker.search.verdict import Outcome
 from lightsout.checker.trace import INPUTS
 from lightsout.formal.lights.puzzle import Puzzle
-from lightsout.toolchain import workers
+from lightsout.toolchain import process
 from lightsout.toolchain.gates.reader import X
 from lightsout.toolchain.ice40 import Area
 
@@ -23,6 +23,9 @@ class Findings:
     puzzle: Puzzle
     outcome: Outcome
     design: Design | None = None  # None if the time ran out before it was read
+    sources: Sources | None = None  # None for an Amaranth component
+    cross_check: str | None = None  # the simulator that agreed with our reading of the source
+    not_cross_checked: str = "the time ran out"  # or else the reason that none did
     areas: dict[str, Area] = field(default_factory=dict)
     seconds: float = 0
     files: dict[str, Path] = field(default_factory=dict)
@@ -38,7 +41,7 @@ class Findings:
         if self.outcome.verdict == "proven":
             rules = len(self.outcome.rules)
             return f"{self.name} keeps all {rules} rules, for every {self.puzzle} board and timing."
-        limits = f"{self.seconds:.0f} s, with {workers.MEMORY_GIB} GiB for each search"
+        limits = f"{self.seconds:.0f} s, with {process.MEMORY_GIB} GiB for each search"
         return f"{self.name} was neither proven nor refuted in {limits}."
 
     def renamed(self) -> dict[str, str]:
@@ -51,9 +54,18 @@ class Findings:
 
     def notes(self) -> list[str]:
         matched = ", ".join(f"{theirs} as {ours}" for ours, theirs in self.renamed().items())
-        return [f"Ports matched: {matched}."] * bool(matched) + (
-            self.design.notes if self.design else []
-        )
+        notes = [f"Ports matched: {matched}."] if matched else []
+        if self.design:
+            notes += self.design.notes + self.design.doubts
+        if self.cross_check:
+            return [
+                *notes,
+                f"Cross-checked: {self.cross_check} agrees with our reading of the source.",
+            ]
+        return [
+            *notes,
+            f"The reading of the design was not cross-checked: {self.not_cross_checked}.",
+        ]
 
     def details(self) -> list[str]:
         """What a failure depends on, what a proof measured, or how far the search got."""
@@ -112,6 +124,7 @@ class Report:
                 self.trace[cycle]["x"] = failure.trace.cycles[cycle][X]
         proven = self.verdict == "proven"
         self.latency = list(outcome.proof.latency) if outcome.proof and proven else None
+        self.cross_check = findings.cross_check
 
     def __bool__(self) -> bool:
         return self.verdict == "proven"
@@ -138,6 +151,7 @@ class Report:
             "trace": self.trace,
             "power_up": self.power_up,
             "latency": self.latency,
+            "cross_check": self.cross_check,
             "top": findings.design and findings.design.top,
             "ports": findings.renamed(),
             "notes": findings.details() + findings.notes(),

@@ -1,74 +1,69 @@
-"""One check, from source to report."""
+"""One check: read the design, test that reading in a simulator, and search for a verdict."""
 
 import contextlib
-import os
+import tempfile
 import threading
 import time
-from collections.abc import Callable, Mapping, Sequence
+from collections.abc import Callable, Iterator, Mapping
 from concurrent.futures import ThreadPoolExecutor
+from dataclasses import replace
 from pathlib import Path
 
 from amaranth.back import rtlil
 from amaranth.lib import wiring
 
-from lightsout.checker import evidence
 from lightsout.checker.interface import interface
-from lightsout.checker.report import Findings, Report
+from lightsout.checker.report import Findings
 from lightsout.checker.rtl import frontend, ports
 from lightsout.checker.rtl.frontend import Design, Sources
 from lightsout.checker.search import verdict
 from lightsout.checker.search.dut_with_monitor import Watched, monitor_netlist
+from lightsout.checker.testbench import traffic
+from lightsout.checker.testbench.cross_check import CrossCheck
+from lightsout.checker.testbench.replay import CannotRun
 from lightsout.design.export import netlists
 from lightsout.design.pins import to_rtlil
 from lightsout.formal import contract
 from lightsout.formal.lights.puzzle import Puzzle
 from lightsout.toolchain import ice40, process, yosys
-from lightsout.toolchain.errors import OutOfTime, Refused, ToolError
+from lightsout.toolchain.errors import OutOfTime, ToolError
 
 _AREA_SECONDS = 20
+_LONGEST_REPLAY = 100_000  # cycles of a counterexample
 
-File = str | os.PathLike[str]
+
+def check_files(sources: Sources, puzzle: Puzzle, timeout: float) -> Findings:
+    """Check Verilog or VHDL. Raises `Mismatch` if a simulator reads it differently."""
+    check = _Check(puzzle, timeout)
+    findings = check.findings
+    findings.sources = sources
+    if design := check.read(lambda left: frontend.read_design(sources, interface(puzzle), left)):
+        with tempfile.TemporaryDirectory(prefix="lightsout-") as folder:
+            simulation = CrossCheck(design, sources, traffic.outputs_that_matter, Path(folder))
+            try:
+                with check.noting_why_not():
+                    stimulus = traffic.traffic(design.netlist, puzzle)
+                    findings.cross_check = simulation.compare(stimulus, check.left() * 0.75)
+            except OutOfTime as endless:
+                findings.outcome.log.append(f"{endless}: it may hold an endless loop.")
+            else:
+                check.start += simulation.setup_seconds
+                check.search(design)
+                check.replay_counterexample(simulation)
+    return check.finish()
 
 
-def check(
-    design: wiring.Component | File | Sequence[File],
-    *,
-    rows: int = 5,
-    cols: int = 5,
-    states: int = 2,
-    fewest: bool = False,
-    top: str | None = None,
-    ports: Mapping[str, str] | None = None,
-    include_dirs: Sequence[File] = (),
-    defines: Sequence[str] = (),
-    timeout: float = 60,
-    output: File | None = None,
-) -> Report:
-    """Prove or refute a solver: an Amaranth component, or Verilog or VHDL files.
-
-    The keywords are the options of `lightsout check`. Files are written only if `output` names a
-    folder for them. Raises `Refused` if the design cannot be checked.
-    """
-    if not timeout > 0:
-        raise Refused(f"timeout must be above 0 seconds, not {timeout!r}")
-    puzzle, sources = netlists.check_puzzle(Puzzle(rows, cols, states, fewest)), None
-    if isinstance(design, wiring.Component):
-        text = _elaborate(design, puzzle, ports or {})
-
-        def read(seconds: float) -> Design:
-            return frontend.read_rtlil(text, interface(puzzle), ports or {}, seconds)
-    else:
-        files = [design] if isinstance(design, str | os.PathLike) else design
-        paths, folders = list(map(Path, files)), list(map(Path, include_dirs))
-        sources = given = Sources(paths, top, folders, defines, ports or {})
-
-        def read(seconds: float) -> Design:
-            return frontend.read_design(given, interface(puzzle), seconds)
-
-    findings = _examine(read, puzzle, timeout)
-    if output is not None:
-        evidence.write(findings, sources, Path(output))
-    return Report(findings)
+def check_component(
+    component: wiring.Component, chosen: Mapping[str, str], puzzle: Puzzle, timeout: float
+) -> Findings:
+    """Check an Amaranth component. `chosen` names some of its ports."""
+    text, check = _elaborate(component, puzzle, chosen), _Check(puzzle, timeout)
+    check.findings.not_cross_checked = "it is Amaranth's own netlist, with no source to simulate"
+    if design := check.read(
+        lambda left: frontend.read_rtlil(text, interface(puzzle), chosen, left)
+    ):
+        check.search(design)
+    return check.finish()
 
 
 def _elaborate(component: wiring.Component, puzzle: Puzzle, chosen: Mapping[str, str]) -> str:
@@ -84,33 +79,61 @@ def _elaborate(component: wiring.Component, puzzle: Puzzle, chosen: Mapping[str,
     return to_rtlil(component, name, resetn=not has("resetn"))
 
 
-def _examine(read: Callable[[float], Design], puzzle: Puzzle, timeout: float) -> Findings:
-    process.warm(yosys.PROGRAM)
-    start = time.monotonic()
+class _Check:
+    """The steps of a check, which share one time limit and add to one `Findings`."""
 
-    def left() -> float:
+    def __init__(self, puzzle: Puzzle, timeout: float) -> None:
+        process.warm(yosys.PROGRAM)
+        self.puzzle, self.timeout, self.start = puzzle, timeout, time.monotonic()
+        self.findings = Findings(puzzle, verdict.Outcome(list(contract.rules(puzzle))))
+
+    def left(self) -> float:
         """A little is kept back for starting, stopping and the report."""
-        return max(0.01, start + timeout - min(2, timeout / 4) - time.monotonic())
+        return max(0.01, self.start + self.timeout - min(2, self.timeout / 4) - time.monotonic())
 
-    findings = Findings(puzzle, verdict.Outcome(list(contract.rules(puzzle))))
-    # The monitor is built meanwhile. For a huge board that can outlast the check, hence a daemon.
-    monitor = threading.Thread(target=monitor_netlist, args=(puzzle, True), daemon=True)
-    monitor.start()
-    try:
-        findings.design = read(left())
-    except OutOfTime:
-        pass
-    finally:
-        monitor.join(left())
-    if findings.design is None or monitor.is_alive():
-        findings.outcome.log.append("The time ran out before the search began.")
-    else:
-        findings.outcome = verdict.decide(Watched(findings.design.netlist, puzzle), left())
-        if findings.outcome.verdict == "proven":
+    def read(self, reader: Callable[[float], Design]) -> Design | None:
+        """The design, unless the time runs out first."""
+        # The monitor is built meanwhile. For a huge board that can outlast the check: a daemon.
+        monitor = threading.Thread(target=monitor_netlist, args=(self.puzzle, True), daemon=True)
+        monitor.start()
+        try:
+            self.findings.design = reader(self.left())
+        except OutOfTime:
+            pass
+        finally:
+            monitor.join(self.left())
+        if self.findings.design is None or monitor.is_alive():
+            self.findings.outcome.log.append("The time ran out before the search began.")
+            return None
+        return self.findings.design
+
+    def search(self, design: Design) -> None:
+        self.findings.outcome = verdict.decide(Watched(design.netlist, self.puzzle), self.left())
+        if self.findings.outcome.verdict == "proven":
             with contextlib.suppress(OutOfTime, ToolError):  # the proof stands without them
-                findings.areas = _areas(findings.design, puzzle, min(left(), _AREA_SECONDS))
-    findings.seconds = time.monotonic() - start
-    return findings
+                self.findings.areas = _areas(design, self.puzzle, min(self.left(), _AREA_SECONDS))
+
+    def replay_counterexample(self, simulation: CrossCheck) -> None:
+        """The traffic may have missed the very construct that the failure comes of."""
+        if (failure := self.findings.outcome.counterexample) and self.findings.cross_check:
+            self.findings.cross_check = None
+            self.findings.not_cross_checked = "the time ran out on the counterexample"
+            stimulus = failure.trace.stimulus
+            with contextlib.suppress(OutOfTime), self.noting_why_not():
+                start = replace(stimulus, cycles=stimulus.cycles[:_LONGEST_REPLAY])
+                self.findings.cross_check = simulation.compare(start, self.left() + 1)
+
+    @contextlib.contextmanager
+    def noting_why_not(self) -> Iterator[None]:
+        """If no simulator can run, the verdict stands, and the report says so."""
+        try:
+            yield
+        except CannotRun as reason:
+            self.findings.not_cross_checked = str(reason)
+
+    def finish(self) -> Findings:
+        self.findings.seconds = time.monotonic() - self.start
+        return self.findings
 
 
 def _areas(design: Design, puzzle: Puzzle, seconds: float) -> dict[str, ice40.Area]:

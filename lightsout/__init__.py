@@ -5,7 +5,7 @@ from typing import TYPE_CHECKING, Any
 
 if TYPE_CHECKING:
     from lightsout.checker.report import Report
-    from lightsout.checker.run import check
+    from lightsout.checking import check
     from lightsout.solvers.lights.solver import Solution, random_board, solve
     from lightsout.solvers.sudoku.solver import SudokuResult, solve_sudoku, solve_sudokus
     from lightsout.toolchain.errors import Refused
@@ -26,7 +26,7 @@ __all__ = [
 _HOMES = {
     "Refused": "toolchain.errors",
     "Report": "checker.report",
-    "check": "checker.run",
+    "check": "checking",
     "Solution": "solvers.lights.solver",
     "random_board": "solvers.lights.solver",
     "solve": "solvers.lights.solver",

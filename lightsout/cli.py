@@ -33,7 +33,7 @@ _DASHED_BOARD = re.compile(r"(?is)-(?!h$|-?(?![ox]{2})[a-z]{2}[a-z-]*(=.*)?$).")
 
 def main(argv: Sequence[str] | None = None) -> int:
     """Run a command, and return its exit code."""
-    argv = list(sys.argv[1:] if argv is None else argv)
+    argv = [argv] if isinstance(argv, str) else list(sys.argv[1:] if argv is None else argv)
     for stream in (sys.stdout, sys.stderr):
         if isinstance(stream, io.TextIOWrapper):
             stream.reconfigure(errors="backslashreplace")

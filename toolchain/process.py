@@ -9,6 +9,7 @@ import signal
 import subprocess
 import sys
 import sysconfig
+import tempfile
 from collections.abc import Iterator, Sequence
 from pathlib import Path
 from typing import Any
@@ -16,6 +17,11 @@ from typing import Any
 import platformdirs
 
 from lightsout.toolchain.errors import OutOfTime, Refused, ToolError
+
+MEMORY_GIB = 4
+"""The cap for each solver and simulator. Linux enforces it."""
+
+_LARGEST_FILE = 256 << 20
 
 
 def search_path() -> str:
@@ -69,6 +75,15 @@ def run(argv: Sequence[str], folder: Path, seconds: float, **options: Any) -> tu
         except subprocess.TimeoutExpired:
             raise OutOfTime(f"{Path(argv[0]).name} was stopped after {seconds:.3g} s") from None
     return process.returncode, (output or b"").decode(errors="replace")
+
+
+def run_capped(argv: Sequence[str], folder: Path, seconds: float) -> tuple[int, str]:
+    """As `run`, with caps on memory and output too: for a program that others' input controls."""
+    caps = f'ulimit -d {MEMORY_GIB << 20}; ulimit -f {_LARGEST_FILE // 512}; ulimit -c 0; exec "$@"'
+    with tempfile.TemporaryFile() as log:  # unlike a pipe, a file counts towards the cap
+        code, _ = run(["sh", "-c", caps, "sh", *argv], folder, max(seconds, 0.01), stdout=log)
+        log.seek(0)
+        return code, log.read().decode(errors="replace")
 
 
 @functools.cache

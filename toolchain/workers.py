@@ -24,9 +24,6 @@ from typing import Generic, TypeVar
 from lightsout.toolchain import process
 from lightsout.toolchain.errors import OutOfTime, Refused, ToolError
 
-MEMORY_GIB = 4
-"""The cap for each task, and for each program that it starts. Linux enforces it."""
-
 T = TypeVar("T")
 
 
@@ -112,7 +109,10 @@ def _serve() -> None:
     try:
         task = pickle.load(sys.stdin.buffer)
         # The processor limit ends a task whose parent was killed outright.
-        caps = {resource.RLIMIT_DATA: MEMORY_GIB << 30, resource.RLIMIT_CPU: task.seconds * 8 + 60}
+        caps = {
+            resource.RLIMIT_DATA: process.MEMORY_GIB << 30,
+            resource.RLIMIT_CPU: task.seconds * 8 + 60,
+        }
         for kind, cap in caps.items():
             with contextlib.suppress(ValueError, OverflowError):  # a tighter cap is in force
                 resource.setrlimit(kind, (int(cap), int(cap)))
@@ -120,7 +120,9 @@ def _serve() -> None:
             pickle.dump(event, events)
             events.flush()
     except MemoryError:
-        ended = Ended(f"stopped at the memory limit of {MEMORY_GIB} GiB", out_of_budget=True)
+        ended = Ended(
+            f"stopped at the memory limit of {process.MEMORY_GIB} GiB", out_of_budget=True
+        )
     except OutOfTime as error:
         ended = Ended(str(error), out_of_budget=True)
     except (ToolError, Refused) as error:

@@ -7,7 +7,7 @@ from pathlib import Path
 from typing import Any
 
 from lightsout import terminal
-from lightsout.checker.run import check
+from lightsout.checking import check
 from lightsout.commands import options
 from lightsout.toolchain import process
 

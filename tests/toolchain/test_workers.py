@@ -24,7 +24,7 @@ def test_what_came_before_the_time_limit_is_kept():
 
 @pytest.mark.skipif(sys.platform != "linux", reason="only Linux enforces the cap")
 def test_memory_is_capped():
-    [ended] = events(partial(bytearray, (workers.MEMORY_GIB + 1) << 30))
+    [ended] = events(partial(bytearray, (process.MEMORY_GIB + 1) << 30))
     assert ended.out_of_budget and "memory" in ended.problem
 
 

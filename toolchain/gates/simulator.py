@@ -94,6 +94,12 @@ class Simulator:
         columns = {name: numbers(words) for name, words in (inputs | outputs).items()}
         return [dict(zip(columns, row, strict=True)) for row in zip(*columns.values(), strict=True)]
 
+    def step(self, inputs: Mapping[str, int]) -> dict[str, int]:
+        """Go on for one cycle, the same in every lane, and return the outputs."""
+        ports = self.netlist.inputs
+        outputs = self.run({n: _bits([value], len(ports[n])) for n, value in inputs.items()}, 1)
+        return {name: numbers(words)[0] for name, words in outputs.items()}
+
     def _words(self, count: int) -> Lanes:
         """The start of the module's memory, grown to hold `count` words."""
         if (missing := 8 * count - self._memory.data_len(self._store)) > 0:

@@ -1,145 +1,80 @@
-"""Writes a counterexample as a self-checking SystemVerilog testbench."""
+"""What both Verilog testbenches need: the design's names in Verilog, and the simulators' flags."""
 
-import itertools
 import re
 import shlex
-import shutil
-import tempfile
-from collections.abc import Iterable, Sequence
-from importlib import resources
+from collections.abc import Sequence
 from pathlib import Path
+from typing import Any
 
-import jinja2
-
-from lightsout.checker.rtl.frontend import Design, Sources
+from lightsout.checker.rtl.frontend import Design
 from lightsout.checker.rtl.sources import IDENTIFIER
-from lightsout.checker.trace import INPUTS, Trace
-from lightsout.formal.contract import LONGEST_STALL
-from lightsout.formal.lights import linear
-from lightsout.toolchain import process
-from lightsout.toolchain.errors import OutOfTime, ToolError
-from lightsout.toolchain.gates.reader import X
+from lightsout.checker.testbench import replay, templates
 
-BENCH = "lightsout_tb"
+NAME = "lightsout_tb"
+FILE = f"{NAME}.sv"
 
 # As when the design was checked, its own assertions are off and SYNTHESIS is defined.
-_ICARUS = ("iverilog", "-g2012", "-gno-assertions", "-grelative-include", "-DSYNTHESIS")
-_VERILATOR = (
-    *("verilator", "--binary", "--timing", "--relative-includes", "-DSYNTHESIS"),
+ICARUS = ("iverilog", "-g2012", "-gno-assertions", "-grelative-include", "-DSYNTHESIS")
+VERILATOR_OPTIONS = (
+    *("--top-module", NAME, "--relative-includes", "--no-assert", "-DSYNTHESIS"),
     *("-Wno-fatal", "-Wno-lint", "-Wno-style", "-Wno-BLKANDNBLK"),
-    *("-MAKEFLAGS", "OPT_FAST=-O0 OPT_GLOBAL=-O0"),
 )
 
 
-def write(
-    design: Design, sources: Sources, trace: Trace, needed: dict[str, int], folder: Path
-) -> tuple[Path, str]:
-    """Write the testbench, and return its path and the commands that run it, one a line.
-
-    `needed` holds the power-up values that the failure depends on. The last command is
-    Verilator's. One for Icarus comes before it, unless Icarus cannot compile the design.
-    """
-    folder = folder.absolute()
-    folder.mkdir(parents=True, exist_ok=True)
-    path = folder / f"{BENCH}.sv"
-    path.write_text(_text(design, trace, needed), encoding="utf-8")
-    arguments = [path.name, *_design_arguments(design, sources, folder)]
-    icarus = [*_ICARUS, "-s", BENCH, *arguments]
-    verilator = [*_VERILATOR, "--top-module", BENCH, "--x-assign", _x_value(trace)]
-    if design.copies.old_keywords:
-        verilator.append("+1364-2005ext+v")
-    enter = f"cd {shlex.quote(str(folder))}"
-    # Verilator's makefiles refuse a folder with a space in its path.
-    build = "obj_dir" if re.fullmatch(r"[\w/.+-]+", str(folder)) else '"$(mktemp -d)"'
-    commands = [
-        f"({enter} && obj={build} && {shlex.join([*verilator, *arguments])} "
-        f'--Mdir "$obj" >/dev/null && "$obj"/V{BENCH})'
-    ]
-    if _compiles(icarus, folder):
-        icarus.insert(1, f"-o{BENCH}.vvp")
-        commands.insert(0, f"({enter} && {shlex.join(icarus)} && vvp -n {BENCH}.vvp)")
-    return path, "\n".join(commands)
-
-
-def _text(design: Design, trace: Trace, needed: dict[str, int]) -> str:
-    puzzle, width = trace.puzzle, len(design.netlist.inputs["board_row"])
-    runs = itertools.groupby(tuple(cycle[port] for port in INPUTS) for cycle in trace.cycles)
-    steps = [
-        {"count": len(list(run)), "resetn": resetn, "valid": valid, "row": _binary(row, width)}
-        for (resetn, valid, row), run in runs
-    ]
+def render(kind: str, design: Design, **values: Any) -> str:
+    """The testbench of one kind, `rules` or `replay`, around a design."""
     connections = [
         (_identifier(theirs), f"!{ours}" if ours in design.inverted else ours)
         for ours, theirs in design.names.items()
     ]
-    others = [item for item in trace.power_up.items() if item[0] not in needed]
-    source = resources.files(__package__).joinpath("rules.sv.j2").read_text("utf-8")
-    template: jinja2.Template = jinja2.Template(
-        source, trim_blocks=True, keep_trailing_newline=True, undefined=jinja2.StrictUndefined
-    )
-    return template.render(
-        bench=BENCH,
+    return templates.render(
+        f"verilog/{kind}.sv.j2",
+        bench=NAME,
         top=_identifier(design.top),
-        rule=trace.rule,
-        puzzle=puzzle,
-        bits=width // puzzle.cols,
-        longest_stall=LONGEST_STALL,
+        inputs=replay.input_widths(design),
+        outputs=replay.output_widths(design),
         connections=connections + [(_identifier(name), "") for name in design.spare],
-        quiet=["".join(map(str, pattern)) for pattern in linear.solution(puzzle).quiet],
-        steps=steps,
-        needed=_assignments(design, needed.items()),
-        others=_assignments(design, others),
+        **values,
     )
 
 
-def _assignments(design: Design, values: Iterable[tuple[str, int]]) -> list[tuple[str, str]]:
-    """Each register that Verilog can name, with its value."""
+def nameable_registers(design: Design) -> list[str]:
+    """Those that have a name in the source."""
+    return [name for name in design.netlist.registers if not name.startswith("$")]
+
+
+def path_to(register: str) -> str:
+    """A register's hierarchical name within the design."""
     step = rf"{IDENTIFIER}(\[-?\d+(:-?\d+)?\])*"
-    return [
-        (
-            name if re.fullmatch(rf"{step}(\.{step})*", name) else _identifier(name),
-            _binary(value, len(design.netlist.registers[name])),
-        )
-        for name, value in values
-        if not name.startswith("$")
-    ]
+    return register if re.fullmatch(rf"{step}(\.{step})*", register) else _identifier(register)
 
 
 def _identifier(name: str) -> str:
-    return name if re.fullmatch(IDENTIFIER, name) else "\\" + re.sub(r"[^!-~]", "_", name) + " "
+    return name if re.fullmatch(IDENTIFIER, name) else "\\" + re.sub(r"[^!-~]|`", "_", name) + " "
 
 
-def _binary(value: int, width: int) -> str:
-    return f"{width}'b{value:0{width}b}"
+def icarus_compile(arguments: Sequence[str], output: str = f"{NAME}.vvp") -> list[str]:
+    return [*ICARUS, f"-o{output}", "-s", NAME, *arguments]
 
 
-def _x_value(trace: Trace) -> str:
-    """What a two-state simulator should make of every `x`."""
-    return "1" if any(cycle.get(X) for cycle in trace.cycles) else "0"
-
-
-def _design_arguments(design: Design, sources: Sources, folder: Path) -> list[str]:
-    """The designer's own files where a simulator can take them as they are, and else copies."""
-    copies = design.copies
-    files = [Path(file).absolute() for file in sources.files]
-    folders = [*(Path(f).absolute() for f in sources.include_dirs), *(f.parent for f in files)]
-    plain = all(re.fullmatch(r"[\w/.+-]+", str(path), re.ASCII) for path in (*files, *folders))
-    if copies.verbatim and plain:
-        includes = [f"-I{path}" for path in dict.fromkeys(folders)] if copies.nested else []
-        return [*includes, *(f"-D{define}" for define in sources.defines), *map(str, files)]
-    for name, text in copies.texts.items():
-        origin = "" if name in copies.data else f"// A copy of {copies.origins[name]}.\n"
-        (folder / name).write_text(text + origin, encoding="utf-8")
-    return copies.units
-
-
-def _compiles(icarus: Sequence[str], folder: Path) -> bool:
-    """Whether Icarus takes the design. Where it is not installed, it may well."""
-    if shutil.which(icarus[0], path=process.search_path()) is None:
-        return True
-    with tempfile.TemporaryDirectory(prefix="lightsout-") as scratch:
-        try:
-            code, log = process.run([icarus[0], f"-o{scratch}/out", *icarus[1:]], folder, 5)
-        except (OutOfTime, ToolError):
-            return False
+def icarus_accepted(code: int, log: str) -> bool:
+    """Icarus says "sorry" for what it leaves out, and goes on. Two such things change no value."""
     return code == 0 and not re.search(r"error|sorry: (?!constant selects|Case unique)", log)
+
+
+def icarus_command(arguments: Sequence[str], folder: Path) -> str:
+    """The shell command that runs a testbench in Icarus."""
+    compiler = shlex.join(icarus_compile(arguments))
+    return f"(cd {shlex.quote(str(folder))} && {compiler} && vvp -n {NAME}.vvp)"
+
+
+def verilator_command(arguments: Sequence[str], folder: Path, plusargs: Sequence[str] = ()) -> str:
+    """The shell command that runs a testbench in Verilator."""
+    quick = ("-O0", "-MAKEFLAGS", "OPT_FAST=-O0 OPT_GLOBAL=-O0")
+    compiler = ["verilator", "--binary", "--timing", *quick, *VERILATOR_OPTIONS, *arguments]
+    # Verilator's makefiles refuse a folder with a space in its path.
+    build = "obj_dir" if re.fullmatch(r"[\w/.+-]+", str(folder)) else '"$(mktemp -d)"'
+    return (
+        f"(cd {shlex.quote(str(folder))} && obj={build} && {shlex.join(compiler)} "
+        f'--Mdir "$obj" >/dev/null && "$obj"/{shlex.join([f"V{NAME}", *plusargs])})'
+    )

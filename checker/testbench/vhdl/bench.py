@@ -1,160 +1,90 @@
-"""Writes a self-checking VHDL testbench that shows a failure in GHDL.
-
-GHDL cannot set a signal from outside, and a 'U' does not behave as 0 or 1 would. So the testbench
-is tried on the user's own files, then on copies with power-up values written in. If neither shows
-the failure, it runs the design's gates, which can start in any state.
-"""
+"""What both VHDL testbenches need: the types of the design's ports, and GHDL's commands."""
 
 import re
 import shlex
-import shutil
-from collections.abc import Iterator, Mapping, Sequence
+from collections.abc import Iterator, Sequence
 from pathlib import Path
-from typing import Any, NamedTuple
+from typing import Any, Literal, NamedTuple
 
-import jinja2
-
-from lightsout.checker.rtl.frontend import Design, Sources
+from lightsout.checker.rtl.frontend import Design
 from lightsout.checker.rtl.vhdl import ghdl
-from lightsout.checker.testbench.vhdl_power_up import with_initial_values
-from lightsout.checker.trace import INPUTS, OUTPUTS, Trace
-from lightsout.formal import contract
-from lightsout.formal.lights import linear
-from lightsout.toolchain import process
-from lightsout.toolchain.errors import OutOfTime
-from lightsout.toolchain.gates.netlist import Op
+from lightsout.checker.testbench import replay, templates
 
 NAME = "lightsout_testbench"
-
-_SECONDS = 10  # for one run of GHDL
-_FORMS = {
-    Op.NOT: "not n({0})",
-    Op.AND: "n({0}) and n({1})",
-    Op.OR: "n({0}) or n({1})",
-    Op.XOR: "n({0}) xor n({1})",
-    Op.MUX: "(n({0}) and n({1})) or (not n({0}) and n({2}))",
-}
+FILE = f"{NAME}.vhd"
 
 
 class _Port(NamedTuple):
     ours: str
     theirs: str
-    type: str
+    type: str  # the designer's, but with a range that needs no generic
+    shape: Literal["scalar", "vector", "integer"]
     input: bool
-    vector: bool
     inverted: bool
+    first: int  # where its bits begin in the testbench's vector of all inputs, or of all outputs
+    width: int
 
 
-def write(
-    design: Design, sources: Sources, trace: Trace, needed: dict[str, int], folder: Path
-) -> tuple[Path, str]:
-    """Write a testbench into `folder`. Return its path, and a shell command that runs it."""
-    bench = _Bench(design, sources, trace, folder.absolute())
-    expected = f"FAIL: {trace.rule} in cycle {len(trace.cycles) - 1}\n"
-    for command in bench.attempts(needed):
-        try:
-            if expected in process.run(["sh", "-c", command], bench.folder, _SECONDS)[1]:
-                return folder / bench.path.name, command
-        except OutOfTime:
-            break
-    return folder / bench.path.name, bench.on_gates()
+def render(kind: str, design: Design, texts: Sequence[str], **values: Any) -> str:
+    """The testbench of one kind, `rules` or `replay`, around a design with these sources."""
+    context, header = _entity(texts, design.top)
+    ports = list(_ports(design, header))
+    return templates.render(
+        f"vhdl/{kind}.vhd.j2",
+        name=NAME,
+        top=design.top,
+        context=context,
+        ports=ports,
+        input_bits=sum(port.width for port in ports if port.input),
+        output_bits=sum(port.width for port in ports if not port.input),
+        **values,
+    )
 
 
-class _Bench:
-    """Each way of running the testbench writes its files, and returns its command."""
+def write_copies(texts: Sequence[str], folder: Path) -> list[str]:
+    """Write sources under the names that GHDL's messages have, and return those."""
+    names = [ghdl.copy_name(number) for number in range(len(texts))]
+    for name, text in zip(names, texts, strict=True):
+        (folder / name).write_text(text, "latin-1")
+    return names
 
-    def __init__(self, design: Design, sources: Sources, trace: Trace, folder: Path) -> None:
-        self.design, self.trace, self.folder = design, trace, folder
-        self.path = folder / f"{NAME}.vhd"
-        self.files = [Path(file).absolute() for file in sources.files]
-        self.texts = [ghdl.read_text(file) for file in self.files]
-        self.translation = ghdl.to_verilog(self.files, sources.top, _SECONDS)
 
-    def attempts(self, needed: Mapping[str, int]) -> Iterator[str]:
-        """The ways that run the source, with the fewest changes first."""
-        if not needed:
-            yield self._write(self.files)
-        for values in (needed, {**self.trace.power_up, **needed}):
-            texts, changed = with_initial_values(self.texts, self.translation, values)
-            yield self._write(self._copies(texts), copied=True, changed=changed)
+def commands(design: Design, files: Sequence[str], *run_options: str) -> list[list[str]]:
+    """The three steps that import, make and run a testbench, which is among the files."""
+    assert design.translation is not None
+    options = design.translation.options
+    return [
+        ["ghdl", "-i", *options, *files],
+        ["ghdl", "-m", *options, NAME],
+        ["ghdl", "-r", *options, NAME, *run_options],
+    ]
 
-    def on_gates(self) -> str:
-        netlist, values = self.design.netlist, self.trace.power_up
-        power_up = "".join(
-            _binary(values.get(name, 0), len(word))[::-1]
-            for name, word in netlist.registers.items()
-        )
-        command = self._write(self._copies(self.texts), gates=netlist, power_up=power_up)
-        return f"{command} -gon_gates=true"
 
-    def _copies(self, texts: Sequence[str]) -> list[Path]:
-        (self.folder / "source").mkdir(parents=True, exist_ok=True)
-        copies = []
-        for number, (file, text) in enumerate(zip(self.files, texts, strict=True)):
-            stem = re.sub(r"(?a)\W", "_", file.stem)[:64]
-            copies.append(Path("source", f"copy{number}_{stem}.vhd"))
-            (self.folder / copies[-1]).write_text(text, encoding="latin-1")
-        return [".." / copy for copy in copies]
+def shell_command(steps: Sequence[Sequence[str]], folder: Path) -> str:
+    return " && ".join(map(shlex.join, [["cd", str(folder.absolute())], *steps]))
 
-    def _write(self, files: Sequence[Path], **variant: Any) -> str:
-        library = self.folder / "ghdl-work"
-        shutil.rmtree(library, ignore_errors=True)
-        library.mkdir(parents=True)
-        self.path.write_text(self._render(variant), encoding="latin-1")
-        options = self.translation.options
-        steps = [
-            ["cd", str(library)],
-            ["ghdl", "-i", *options, *map(str, files), f"../{self.path.name}"],
-            ["ghdl", "-m", *options, NAME],
-            ["ghdl", "-r", *options, NAME],
-        ]
-        return " && ".join(map(shlex.join, steps))
 
-    def _render(self, variant: Mapping[str, Any]) -> str:
-        puzzle = self.trace.puzzle
-        context, header = _entity(self.texts, self.design.top)
-        environment = jinja2.Environment(
-            trim_blocks=True, keep_trailing_newline=True, undefined=jinja2.StrictUndefined
-        )
-        template = Path(__file__).with_name("rules.vhd.j2").read_text(encoding="utf-8")
-        return environment.from_string(template).render(
-            {"gates": None, "copied": False, **variant},
-            name=NAME,
-            top=self.design.top,
-            context=context,
-            ports=list(self._ports(header)),
-            trace=self.trace,
-            puzzle=puzzle,
-            bits=(puzzle.states - 1).bit_length(),
-            quiet=linear.solution(puzzle).quiet.tolist(),
-            longest_stall=contract.LONGEST_STALL,
-            driven=INPUTS,
-            forms=_FORMS,
-            binary=_binary,
-        )
-
-    def _ports(self, header: str) -> Iterator[_Port]:
-        """The ports, each with the designer's type, but a range that needs no generic."""
-        pattern = r"([\w\s,]+):\s*(?:(?:in|out|inout|buffer)\s+)?([\w.]+)\s*(\()?"
-        types = {
-            name: (mark, bool(ranged))
-            for names, mark, ranged in re.findall(pattern, header)
-            for name in re.findall(r"\w+", names)
-        }
-        width = len(self.design.netlist.inputs["board_row"])
-        for ours in ("clk", *INPUTS, *OUTPUTS):
-            theirs = self.design.names[ours].removeprefix("~")
-            mark, ranged = types.get(theirs.lower(), ("std_logic", False))
-            is_row = ours.endswith("_row")
-            scalar = mark in ("std_logic", "std_ulogic", "bit", "boolean")
-            yield _Port(
-                ours,
-                theirs,
-                f"{mark}({width - 1 if is_row else 0} downto 0)" if ranged else mark,
-                input=ours not in OUTPUTS,
-                vector=is_row and not scalar,
-                inverted=ours in self.design.inverted,
-            )
+def _ports(design: Design, header: str) -> Iterator[_Port]:
+    pattern = r"([\w\s,]+):\s*(?:(?:in|out|inout|buffer)\s+)?([\w.]+)\s*(\(|range\b)?"
+    types = {
+        name: (mark, constraint)
+        for names, mark, constraint in re.findall(pattern, header)
+        for name in re.findall(r"\w+", names)
+    }
+    inputs = {"clk": 1} | replay.input_widths(design)
+    for widths in (inputs, replay.output_widths(design)):
+        first = 0
+        for ours, width in widths.items():
+            theirs = design.names[ours]
+            mark, constraint = types.get(theirs.lower(), ("std_logic", ""))
+            shape: Literal["scalar", "vector", "integer"] = "vector" if width > 1 else "scalar"
+            if constraint == "(":
+                mark, shape = f"{mark}({width - 1} downto 0)", "vector"
+            elif constraint:
+                mark, shape = f"{mark} range 0 to {2**width - 1}", "integer"
+            inverted = ours in design.inverted
+            yield _Port(ours, theirs, mark, shape, widths is inputs, inverted, first, width)
+            first += width
 
 
 def _entity(texts: Sequence[str], top: str) -> tuple[list[str], str]:
@@ -168,7 +98,3 @@ def _entity(texts: Sequence[str], top: str) -> tuple[list[str], str]:
     ]
     known = ("library ieee;", "use ieee.std_logic_1164.all;")
     return [c for c in clauses if c not in known], re.split(r"\bport\s*\(", found[1])[-1]
-
-
-def _binary(value: int, width: int) -> str:
-    return f"{value:0{width}b}"

@@ -29,12 +29,11 @@ def solve_sudoku(puzzle: str, max_cycles: int = MAX_CYCLES) -> SudokuResult:
     return solve_sudokus([puzzle], max_cycles)[0]
 
 
-def solve_sudokus(puzzles: Iterable[str], max_cycles: int = MAX_CYCLES) -> list[SudokuResult]:
+def solve_sudokus(puzzles: str | Iterable[str], max_cycles: int = MAX_CYCLES) -> list[SudokuResult]:
     """Solve many puzzles. The simulator runs 64 of them in the time of one."""
     if type(max_cycles) is not int or max_cycles < 1:
         raise ValueError(f"max_cycles must be a whole number from 1, not {max_cycles!r}")
-    if isinstance(puzzles, str):
-        raise ValueError("puzzles must be a list of strings, not one string")
+    puzzles = [puzzles] if isinstance(puzzles, str) else puzzles
     return results([grids.checked(puzzle) for puzzle in puzzles], max_cycles)
 
 

@@ -6,7 +6,7 @@ from helpers import needs, public, replaced
 from lightsout.checker.rtl.frontend import Port, Sources, read_design
 from lightsout.checker.search import random_runs
 from lightsout.checker.search.dut_with_monitor import Watched
-from lightsout.checker.testbench import verilog
+from lightsout.checker.testbench.verilog import failure
 from lightsout.checker.trace import Trace
 from lightsout.formal.lights.puzzle import Puzzle
 from lightsout.toolchain import process
@@ -48,7 +48,7 @@ def counterexample(design):
 def assert_reproduces(sources, folder):
     design = read_design(sources, interface(), 60)
     trace = counterexample(design)
-    _, commands = verilog.write(design, sources, trace, trace.power_up, folder)
+    _, commands = failure.write(design, sources, trace, trace.power_up, folder)
     code, log = simulate(commands, folder)
     assert code != 0 and f"FAIL: {trace.rule} in cycle {len(trace.cycles) - 1}\n" in log, log
     return commands
@@ -108,5 +108,5 @@ def test_three_colours_and_fewest_presses(board, answer, printed, tmp_path):
     path.write_text(ONE_ROW)
     design = read_design(sources, interface(4), 60)
     trace = Trace(Puzzle(1, 2, states=3, fewest=True), {}, cycles([board], 4), "key")
-    _, commands = verilog.write(design, sources, trace, {}, tmp_path)
+    _, commands = failure.write(design, sources, trace, {}, tmp_path)
     assert simulate(commands, tmp_path)[1].startswith(printed)

@@ -9,7 +9,7 @@ from lightsout.checker.interface import interface
 from lightsout.checker.rtl.frontend import Sources, read_design
 from lightsout.checker.search import random_runs
 from lightsout.checker.search.dut_with_monitor import Watched
-from lightsout.checker.testbench import vhdl
+from lightsout.checker.testbench.vhdl import failure
 from lightsout.checker.trace import Trace
 from lightsout.formal.lights.puzzle import Puzzle
 from lightsout.toolchain import process
@@ -42,7 +42,7 @@ def reproduce(path, folder, *needed, trace=None, **ports):
     design = read(path, **ports)
     trace = trace or random_runs.quick(Watched(design.netlist, Puzzle()))
     values = {name: trace.power_up[name] for name in needed}
-    bench, command = vhdl.write(design, Sources([path]), trace, values, folder / "it's out")
+    bench, command = failure.write(design, Sources([path]), trace, values, folder / "it's out")
     status, log = run(command, folder)
     assert status != 0 and f"FAIL: {trace.rule} in cycle {len(trace.cycles) - 1}\n" in log
     return bench.read_text(), command
@@ -103,7 +103,7 @@ def test_correct_designs_pass(tmp_path, path):
         for n in range(400)
     ]
     trace = Watched(design.netlist, Puzzle()).replay(Stimulus({}, cycles))
-    _, command = vhdl.write(design, Sources([path]), trace, {}, tmp_path)
+    _, command = failure.write(design, Sources([path]), trace, {}, tmp_path)
     for variant in (command, command.removesuffix(" -gon_gates=true")):
         status, log = run(variant, tmp_path)
         assert status == 0 and "PASS" in log, log
@@ -140,5 +140,5 @@ def test_three_colours_and_fewest_presses(tmp_path, board, key, verdict):
     path = saved(tmp_path, replaced(ECHO, "KEY", key))
     cycles = [{"resetn": int(n > 0), "valid": 1, "board_row": board} for n in range(4)]
     trace = Trace(Puzzle(1, 2, states=3, fewest=True), {}, cycles)
-    _, command = vhdl.write(read(path, trace.puzzle), Sources([path]), trace, {}, tmp_path)
+    _, command = failure.write(read(path, trace.puzzle), Sources([path]), trace, {}, tmp_path)
     assert verdict in run(command.removesuffix(" -gon_gates=true"), tmp_path)[1]

@@ -1,0 +1,144 @@
+"""Tests our reading of a design: its own source runs in a real simulator, beside our netlist.
+
+The search is only as good as the netlist, and a front end that misreads a construct gives a wrong
+netlist without a word. A simulator reads the source independently, so it shows such a fault
+whatever its kind, if the stimulus reaches it.
+"""
+
+import shutil
+import time
+from collections.abc import Callable, Iterable, Mapping
+from dataclasses import dataclass, replace
+from pathlib import Path
+
+from lightsout.checker.rtl.frontend import Design, Sources
+from lightsout.checker.testbench.replay import CannotRun, Difference, Replay, Simulated
+from lightsout.checker.testbench.verilog.simulators import Icarus, Verilator
+from lightsout.checker.testbench.vhdl.simulator import Ghdl, GhdlFromZeros
+from lightsout.toolchain import process
+from lightsout.toolchain.errors import OutOfTime
+from lightsout.toolchain.gates import unknowns
+from lightsout.toolchain.gates.stimulus import Stimulus
+
+SIMULATORS: dict[str, list[type[Replay]]] = {
+    "verilog": [Icarus, Verilator],
+    "vhdl": [Ghdl, GhdlFromZeros],
+}
+"""Each is asked only if those before it gave no opinion."""
+
+Matters = Callable[[Mapping[str, int], Mapping[str, str]], Iterable[str]]
+"""Given a cycle's inputs and the netlist's outputs, the outputs to compare."""
+
+
+@dataclass
+class Mismatch(Exception):
+    """In the stimulus's last cycle, the simulator differs from the netlist or stops."""
+
+    simulator: Replay
+    stimulus: Stimulus
+    difference: Difference | None
+    error: str = ""
+
+    @property
+    def design(self) -> Design:
+        return self.simulator.design
+
+
+class CrossCheck:
+    """Compares one design's source and netlist, on any number of runs. It works in `folder`."""
+
+    def __init__(self, design: Design, sources: Sources, matters: Matters, folder: Path) -> None:
+        self.design, self.matters = design, matters
+        self.simulators = [
+            kind(design, sources, folder / kind.__name__) for kind in SIMULATORS[design.language]
+        ]
+        self.setup_seconds = 0.0  # spent once for this machine, and so outside every time limit
+        self._excuses: dict[Replay, str] = {}  # why each that failed to build did so
+
+    def compare(self, stimulus: Stimulus, seconds: float) -> str:
+        """The name of the simulator that agrees with the netlist on a run.
+
+        Raises `Mismatch` if one does not, `CannotRun` if none gave an opinion, and `OutOfTime` if
+        the source ran and did not come to an end.
+        """
+        deadline, reasons, endless = time.monotonic() + seconds, [], None
+        for simulator in self.simulators:
+            try:
+                deadline += self._set_up(simulator)
+                # One that hangs must leave time for the next.
+                share = 1 if simulator is self.simulators[-1] else 0.5
+                until = time.monotonic() + share * (deadline - time.monotonic())
+                self._build(simulator, until)
+                self._judge(simulator, stimulus, simulator.run(stimulus, until))
+                return simulator.name
+            except CannotRun as reason:
+                reasons.append(str(reason))
+            except OutOfTime:
+                endless = OutOfTime(f"{simulator.name} did not finish its run of the source")
+        raise endless or CannotRun("; ".join(dict.fromkeys(reasons)))
+
+    def _set_up(self, simulator: Replay) -> float:
+        if shutil.which(simulator.program, path=process.search_path()) is None:
+            remedy = f"`apt install {simulator.program}`"
+            raise CannotRun(f"{simulator.name} is not installed ({remedy})")
+        start = time.monotonic()
+        simulator.set_up()
+        self.setup_seconds += (took := time.monotonic() - start)
+        return took
+
+    def _build(self, simulator: Replay, deadline: float) -> None:
+        if not simulator.folder.exists():
+            simulator.folder.mkdir()
+            try:
+                simulator.build(deadline)
+            except CannotRun as reason:
+                self._excuses[simulator] = str(reason)
+            except OutOfTime:
+                self._excuses[simulator] = f"{simulator.name} needs a longer --timeout to build it"
+        if simulator in self._excuses:
+            raise CannotRun(self._excuses[simulator])
+
+    def _judge(self, simulator: Replay, stimulus: Stimulus, simulated: Simulated) -> None:
+        """Registers that the simulator did not set are unknown, so any start must give the same."""
+        expected = unknowns.simulate(
+            self.design.netlist, replace(stimulus, power_up=simulated.power_up)
+        )
+        found = self._first_difference(stimulus, simulated, expected)
+        # A simulator spreads an unknown further than gates do: one bit spoils a whole sum.
+        spread = (
+            found
+            and simulator.may_give_unknowns
+            and found.cycle >= expected.first_unknown_state
+            and not _differ(found.simulated, found.expected, among="01")
+        )
+        if found and not spread:
+            raise Mismatch(simulator, _until(stimulus, found.cycle), found)
+        if simulated.error:
+            stopped = _until(stimulus, len(simulated.outputs))
+            raise Mismatch(simulator, stopped, None, simulated.error)
+        if found:
+            raise CannotRun(f"{simulator.name} leaves {found.port} unknown in cycle {found.cycle}")
+        if len(simulated.outputs) != len(stimulus.cycles):
+            raise CannotRun(f"{simulator.name} stopped in cycle {len(simulated.outputs)}")
+
+    def _first_difference(
+        self, stimulus: Stimulus, simulated: Simulated, expected: unknowns.ThreeValuedRun
+    ) -> Difference | None:
+        cycles = zip(stimulus.cycles, simulated.outputs, expected.outputs, strict=False)
+        for cycle, (inputs, theirs, ours) in enumerate(cycles):
+            for port in self.matters(inputs, ours):
+                if theirs[port] != ours[port] and _differ(theirs[port], ours[port]):
+                    return Difference(cycle, port, theirs[port], ours[port])
+        return None
+
+
+def _differ(simulated: str, expected: str, among: str = "") -> bool:
+    """Whether a definite bit was simulated as another digit, or as another of those in `among`."""
+    return any(
+        ours not in ("x", theirs) and theirs in (among or theirs)
+        for theirs, ours in zip(simulated, expected, strict=False)
+    )
+
+
+def _until(stimulus: Stimulus, last_cycle: int) -> Stimulus:
+    return replace(stimulus, cycles=stimulus.cycles[: last_cycle + 1])

@@ -1,0 +1,3 @@
+"""Testbenches and simulators for Verilog."""
+
+__all__: list[str] = []

@@ -1,0 +1,94 @@
+"""Writes a counterexample as a self-checking SystemVerilog testbench."""
+
+import itertools
+import re
+import shutil
+import tempfile
+from collections.abc import Sequence
+from pathlib import Path
+
+from lightsout.checker.rtl.frontend import Design, Sources
+from lightsout.checker.testbench import replay
+from lightsout.checker.testbench.templates import binary
+from lightsout.checker.testbench.verilog import bench
+from lightsout.checker.trace import Trace
+from lightsout.formal.contract import LONGEST_STALL
+from lightsout.formal.lights import linear
+from lightsout.toolchain import process
+from lightsout.toolchain.errors import OutOfTime, ToolError
+from lightsout.toolchain.gates.reader import X
+
+
+def write(
+    design: Design, sources: Sources, trace: Trace, needed: dict[str, int], folder: Path
+) -> tuple[Path, str]:
+    """Write the testbench, and return its path and the commands that run it, one a line.
+
+    `needed` holds the power-up values that the failure depends on. The last command is
+    Verilator's. One for Icarus comes before it, unless Icarus cannot compile the design.
+    """
+    folder = folder.absolute()
+    folder.mkdir(parents=True, exist_ok=True)
+    (folder / bench.FILE).write_text(_text(design, trace, needed), encoding="utf-8")
+    arguments = [bench.FILE, *_design_arguments(design, sources, folder)]
+    # Verilator has no `x`, so it is told what to make of them all.
+    options = ["--x-assign", "1" if any(cycle.get(X) for cycle in trace.cycles) else "0"]
+    if design.copies.old_keywords:
+        options.append("+1364-2005ext+v")
+    commands = [bench.verilator_command([*options, *arguments], folder)]
+    if _icarus_compiles(arguments, folder):
+        commands.insert(0, bench.icarus_command(arguments, folder))
+    return folder / bench.FILE, "\n".join(commands)
+
+
+def _text(design: Design, trace: Trace, needed: dict[str, int]) -> str:
+    def literal(value: int, width: int) -> str:
+        return f"{width}'b{binary(value, width)}"
+
+    def assignments(values: dict[str, int]) -> list[tuple[str, str]]:
+        return [
+            (bench.path_to(name), literal(values[name], len(design.netlist.registers[name])))
+            for name in bench.nameable_registers(design)
+            if name in values
+        ]
+
+    widths = replay.input_widths(design).items()
+    cycles = (", ".join(literal(ports[n], w) for n, w in widths) for ports in trace.cycles)
+    return bench.render(
+        "rules",
+        design,
+        rule=trace.rule,
+        puzzle=trace.puzzle,
+        longest_stall=LONGEST_STALL,
+        quiet=["".join(map(str, pattern)) for pattern in linear.solution(trace.puzzle).quiet],
+        steps=[(len(list(run)), inputs) for inputs, run in itertools.groupby(cycles)],
+        needed=assignments(needed),
+        others=assignments({n: value for n, value in trace.power_up.items() if n not in needed}),
+    )
+
+
+def _design_arguments(design: Design, sources: Sources, folder: Path) -> list[str]:
+    """The designer's own files where a simulator can take them as they are, and else copies."""
+    copies = design.copies
+    files = [Path(file).absolute() for file in sources.files]
+    folders = [*(Path(f).absolute() for f in sources.include_dirs), *(f.parent for f in files)]
+    plain = all(re.fullmatch(r"[\w/.+-]+", str(path), re.ASCII) for path in (*files, *folders))
+    if copies.verbatim and plain:
+        includes = [f"-I{path}" for path in dict.fromkeys(folders)] if copies.nested else []
+        return [*includes, *(f"-D{define}" for define in sources.defines), *map(str, files)]
+    for name, text in copies.texts.items():
+        origin = "" if name in copies.data else f"// A copy of {copies.origins[name]}.\n"
+        (folder / name).write_text(text + origin, encoding="utf-8")
+    return copies.units
+
+
+def _icarus_compiles(arguments: Sequence[str], folder: Path) -> bool:
+    """Whether Icarus takes the design. Where it is not installed, it may well."""
+    if shutil.which(bench.ICARUS[0], path=process.search_path()) is None:
+        return True
+    with tempfile.TemporaryDirectory(prefix="lightsout-") as scratch:
+        try:
+            argv = bench.icarus_compile(arguments, f"{scratch}/out")
+            return bench.icarus_accepted(*process.run_capped(argv, folder, 5))
+        except (OutOfTime, ToolError):
+            return False

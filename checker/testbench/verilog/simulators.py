@@ -1,0 +1,140 @@
+"""The replay testbench in Icarus Verilog and in Verilator."""
+
+import re
+import shlex
+import time
+from abc import abstractmethod
+from pathlib import Path
+from typing import ClassVar
+
+from lightsout.checker.testbench.replay import CannotRun, Difference, Replay, Simulated
+from lightsout.checker.testbench.templates import binary
+from lightsout.checker.testbench.verilog import bench
+from lightsout.checker.testbench.verilog.harmless import harmless_copy
+from lightsout.toolchain import verilator
+from lightsout.toolchain.errors import Refused, ToolError
+from lightsout.toolchain.gates.stimulus import Stimulus
+
+_FILES = (bench.FILE, "design.sv")
+
+
+class _VerilogReplay(Replay):
+    preprocess: ClassVar[list[str]]  # prints the file that is named after it
+    start: ClassVar[list[str]]
+
+    registers: list[str]  # those that the testbench sets at power-up
+    source: str
+
+    @abstractmethod
+    def _compile(self, deadline: float) -> str:
+        """Compile `_FILES`, and return the first complaint if that fails."""
+
+    @abstractmethod
+    def _command(self, folder: Path) -> str:
+        """The shell command that compiles and runs `_FILES`."""
+
+    def build(self, deadline: float) -> None:
+        self.source = harmless_copy(self._preprocessed(deadline), self.design.top)
+        # A simulator may not let a register be set from outside. Then none is.
+        for self.registers in (bench.nameable_registers(self.design), []):  # noqa: B020
+            self._write_sources(None, self.folder)
+            if not (complaint := self._compile(deadline)):
+                return
+        raise CannotRun(f"{self.name} cannot read the source ({complaint})")
+
+    def run(self, stimulus: Stimulus, deadline: float) -> Simulated:
+        self._write_inputs(stimulus, self.folder)
+        _, log = self._call(self.start, deadline)
+        # The testbench reads the registers back, in case a name meant other bits than ours.
+        was_set = f"lightsout: power-up {self._power_up(stimulus)}\n" in log
+        power_up = {name: stimulus.power_up[name] for name in self.registers if was_set}
+        unsettled = "did not converge" in log
+        return Simulated(self._outputs(log), power_up, "the logic never settles" * unsettled)
+
+    def save(self, stimulus: Stimulus, shown: Difference | None, folder: Path) -> tuple[Path, str]:
+        self._write_sources(shown, folder)
+        self._write_inputs(stimulus, folder)
+        return folder / bench.FILE, self._command(folder.absolute())
+
+    def _preprocessed(self, deadline: float) -> str:
+        copies = self.design.copies
+        old = '`begin_keywords "1364-2005"\n`include "{}"\n`end_keywords\n'
+        units = [
+            (old if copies.old_keywords and unit.endswith(".v") else '`include "{}"\n').format(unit)
+            for unit in copies.units
+        ]
+        for name, text in (copies.texts | {"units.sv": "".join(units)}).items():
+            (self.folder / name).write_text(text, "utf-8")
+        script = f"{shlex.join(self.preprocess)} units.sv > preprocessed.sv"
+        code, log = self._call(["sh", "-c", script], deadline)
+        if code != 0:
+            raise CannotRun(f"{self.name} cannot read the source ({_complaint(log)})")
+        return (self.folder / "preprocessed.sv").read_text("utf-8", "replace")
+
+    def _write_sources(self, shown: Difference | None, folder: Path) -> None:
+        registers = {
+            bench.path_to(name): len(self.design.netlist.registers[name]) for name in self.registers
+        }
+        testbench = bench.render("replay", self.design, registers=registers, shown=shown)
+        tables = {name: self.design.copies.texts[name] for name in self.design.copies.data}
+        for name, text in (
+            tables | dict(zip(_FILES, (testbench, self.source), strict=True))
+        ).items():
+            (folder / name).write_text(text, "utf-8")
+
+    def _write_inputs(self, stimulus: Stimulus, folder: Path) -> None:
+        super()._write_inputs(stimulus, folder)
+        (folder / "power_up.txt").write_text(self._power_up(stimulus) + "\n", "ascii")
+
+    def _power_up(self, stimulus: Stimulus) -> str:
+        words = self.design.netlist.registers
+        return "".join(binary(stimulus.power_up[n], len(words[n])) for n in self.registers)
+
+
+class Icarus(_VerilogReplay):
+    """Starts at once, and simulates `x` and events as the standard says, but reads little SV."""
+
+    name, program = "Icarus Verilog", "iverilog"
+    preprocess: ClassVar = [*bench.ICARUS, "-E", "-o", "/dev/stdout"]
+    start: ClassVar = ["vvp", "-n", f"{bench.NAME}.vvp"]
+
+    def _compile(self, deadline: float) -> str:
+        code, log = self._call(bench.icarus_compile(_FILES), deadline)
+        return "" if bench.icarus_accepted(code, log) else _complaint(log)
+
+    def _command(self, folder: Path) -> str:
+        return bench.icarus_command(_FILES, folder)
+
+
+class Verilator(_VerilogReplay):
+    """Has no `x`. It puts random bits in its place, on which no definite output may depend."""
+
+    name, program = "Verilator", verilator.PROGRAM
+    may_give_unknowns = False
+    preprocess: ClassVar = [verilator.PROGRAM, "-E", "-P", "-DSYNTHESIS"]
+    _RANDOM = ("+verilator+rand+reset+2", "+verilator+seed+1")
+    start: ClassVar = [verilator.SIMULATION, *_RANDOM]
+    _ARGUMENTS = ("--x-assign", "unique", "--x-initial", "unique", *_FILES)
+
+    def set_up(self) -> None:
+        try:
+            verilator.runtime()
+        except (Refused, ToolError) as error:
+            raise CannotRun(f"Verilator 5 and a C++20 compiler are needed ({error})") from None
+
+    def _compile(self, deadline: float) -> str:
+        try:
+            arguments = [*bench.VERILATOR_OPTIONS, *self._ARGUMENTS]
+            verilator.build(arguments, self.folder, deadline - time.monotonic())
+        except ToolError as error:
+            return _complaint(error.log)
+        return ""
+
+    def _command(self, folder: Path) -> str:
+        return bench.verilator_command(self._ARGUMENTS, folder, self._RANDOM)
+
+
+def _complaint(log: str) -> str:
+    """A compiler's first error, without its place: that is in the copy, not in the user's file."""
+    found = re.search(r"(?im)^.*(error|sorry).*", log)
+    return re.sub(r".*\.s?vh?:[\d:]+\s*", "", found[0])[:120] if found else "it crashed"

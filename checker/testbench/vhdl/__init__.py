@@ -1,0 +1,3 @@
+"""Testbenches and the simulator for VHDL."""
+
+__all__: list[str] = []

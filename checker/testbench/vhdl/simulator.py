@@ -1,0 +1,71 @@
+"""The replay testbench in GHDL."""
+
+import re
+from pathlib import Path
+
+from lightsout.checker.rtl.sources import shown as printable
+from lightsout.checker.rtl.vhdl import ghdl
+from lightsout.checker.testbench.replay import CannotRun, Difference, Replay, Simulated
+from lightsout.checker.testbench.vhdl import bench
+from lightsout.checker.testbench.vhdl.harmless import harmless_copies
+from lightsout.checker.testbench.vhdl.power_up import with_initial_values
+from lightsout.toolchain.gates.stimulus import Stimulus
+
+_NO_ASSERTIONS = ("--asserts=disable", "--ieee-asserts=disable", "--assert-level=none")
+
+
+class Ghdl(Replay):
+    """Runs the source as it is. GHDL cannot set a signal from outside, so no register is set."""
+
+    name, program = "GHDL", "ghdl"
+
+    texts: list[str]
+    start: list[str]
+
+    def build(self, deadline: float) -> None:
+        self.texts = harmless_copies(self._sources())
+        *steps, self.start = self._write_sources(None, self.folder)
+        for step in steps:
+            code, log = self._call(step, deadline)
+            if code != 0:
+                raise CannotRun(f"GHDL cannot simulate the source ({self._first_error(log)})")
+
+    def run(self, stimulus: Stimulus, deadline: float) -> Simulated:
+        self._write_inputs(stimulus, self.folder)
+        _, log = self._call(self.start, deadline)
+        outputs, error = self._outputs(log), ""
+        if "--stop-delta" in log:
+            error = "the logic never settles"
+        elif re.search(r"(?m)^\S*:error: ", log) and "Bug occurred" not in log:
+            error = self._first_error(log)
+        return Simulated(outputs, {}, error)
+
+    def save(self, stimulus: Stimulus, shown: Difference | None, folder: Path) -> tuple[Path, str]:
+        self._write_inputs(stimulus, folder)
+        return folder / bench.FILE, bench.shell_command(self._write_sources(shown, folder), folder)
+
+    def _sources(self) -> list[str]:
+        return [ghdl.read_text(file) for file in self.sources.files]
+
+    def _write_sources(self, shown: Difference | None, folder: Path) -> list[list[str]]:
+        testbench = bench.render("replay", self.design, self.texts, shown=shown)
+        (folder / bench.FILE).write_text(testbench, "latin-1")
+        files = [*bench.write_copies(self.texts, folder), bench.FILE]
+        return bench.commands(self.design, files, *_NO_ASSERTIONS)
+
+    def _first_error(self, log: str) -> str:
+        """With the user's names for their files."""
+        errors = re.findall(r"(?m)^\S*:error: (.*)|^(\S+\.vhd:\d+:\d+:(?!warning).*)", log)
+        error = "".join(errors[0]) if errors else "it crashed"
+        return re.sub(r"\b(\d+)\.vhd\b", lambda n: printable(self.sources.files[int(n[1])]), error)
+
+
+class GhdlFromZeros(Ghdl):
+    """Runs a copy whose registers start at 0, to see whether a 'U' came only of their start."""
+
+    may_give_unknowns = False
+
+    def _sources(self) -> list[str]:
+        assert self.design.translation is not None
+        zeros = dict.fromkeys(self.design.netlist.registers, 0)
+        return with_initial_values(super()._sources(), self.design.translation, zeros)[0]
