@@ -14,8 +14,8 @@ from lightsout.toolchain.gates.reader import REGISTER
 MAX_FLIP_FLOPS = 32_768
 """Memories count too, bit for bit."""
 
-COMPLETE = "lightsout_complete"
-"""The attribute of a `case` that its author declared complete, as `unique` and `priority` do."""
+WILDCARDS = "lightsout_wildcards"
+"""The attribute of a `===` that stands for `==?`."""
 
 Net = int | str  # Yosys numbers nets, and writes constants as "0", "1", "x" and "z"
 Cell = dict[str, Any]
@@ -42,7 +42,6 @@ class Latch:
     output: int
     name: str
     place: str
-    complete: bool  # whether the author ruled such cycles out
 
 
 def number(cell: Cell, parameter: str) -> int:
@@ -50,9 +49,9 @@ def number(cell: Cell, parameter: str) -> int:
 
 
 def place_of(thing: Mapping[str, Any]) -> str:
-    """The start of a message about a cell or wire: `file:line:column: `, if that is known."""
-    found = re.match(r"([^|]+?):(\d+)(?:\.(\d+))?", thing["attributes"].get("src", ""))
-    return ":".join(filter(None, found.groups())) + ": " if found else ""
+    """The start of a message about a cell or wire: `file:line: `, if that is known."""
+    found = re.match(r"[^|]+?:\d+", thing["attributes"].get("src", ""))
+    return f"{found[0]}: " if found else ""
 
 
 def check_storage(bits: int) -> None:
@@ -63,8 +62,11 @@ def check_storage(bits: int) -> None:
         )
 
 
-class Draft:
-    """A net that is read before its driver is built is a leaf, and `links` leads on from it."""
+class Lowering:
+    """A module's gates, registers and latches.
+
+    A net that is read before its driver is built is a leaf, and `links` leads on from it.
+    """
 
     def __init__(self, module: Mapping[str, Any], inputs: Mapping[str, Word], gates: Operators):
         self.module, self.gates = module, gates
@@ -73,7 +75,8 @@ class Draft:
         self.registers: dict[str, Register] = {}
         self.latches: list[Latch] = []
         self.links: dict[int, int] = {}
-        self.branches: dict[int, bool] = {}  # the muxes of `if` and `case`, and whether COMPLETE
+        self.branches: set[int] = set()  # the muxes of `if` and `case`
+        self.conflicts: dict[int, str] = {}  # a leaf for each net with two drivers: the complaint
         self.values: dict[Net, Wire] = {"0": gates.false, "1": gates.true}
         self._early: dict[Net, Wire] = {}
         self._drivers: dict[Net, Cell] = {}
@@ -134,7 +137,12 @@ class Draft:
                     raise Refused(f"{self._place(cell)}{name} has a tri-state driver")
                 if net in self._drivers or net in self.values:
                     name = self._name(net) or "a signal"
-                    raise Refused(f"{self._place(cell)}{name} has more than one driver")
+                    complaint = f"{self._place(cell)}{name} has more than one driver"
+                    if net not in self._drivers:
+                        raise Refused(complaint)
+                    # Blocks often share a loop counter, whose last value nothing reads.
+                    self.values[net] = self.gates.leaf()
+                    self.conflicts[self.values[net].net] = complaint
                 self._drivers[net] = cell
 
     def _build(self, cells: Sequence[Cell]) -> None:
@@ -175,7 +183,7 @@ class Draft:
 
     def _drive(self, nets: Sequence[Net], word: Word) -> None:
         for net, wire in zip(nets, word, strict=True):
-            self.values[net] = wire
+            self.values.setdefault(net, wire)
             if net in self._early:
                 self.links[self._early[net].net] = wire.net
 
@@ -193,6 +201,8 @@ class Draft:
         branch = "$procmux" in cell["name"] and kind in ("$mux", "$pmux")
         if branch:
             nets |= _without_filler(nets["A"], nets["B"])
+        if WILDCARDS in cell["attributes"]:
+            nets = _without_wildcards(nets["A"], nets["B"])
         result: Word | None
         if kind in ("$eqx", "$nex") and _literal_x(nets["A"], nets["B"]):
             result = self.gates.constant(int(kind == "$nex"), width)
@@ -207,8 +217,7 @@ class Draft:
             name = self._name(next(iter(_driven(cell)), "x")) or "the design"
             raise Refused(f"{self._place(cell)}{name} needs {what}, which is not supported")
         if branch:
-            made = range(first, len(self.gates.netlist.gates))
-            self.branches.update(dict.fromkeys(made, COMPLETE in cell["attributes"]))
+            self.branches.update(range(first, len(self.gates.netlist.gates)))
         self._drive(connections["Y"], result)
 
     def _operand(self, kind: str, pin: str, nets: Sequence[Net], width: int) -> Word:
@@ -221,23 +230,9 @@ class Draft:
         [enable], nets = self._pin(cell, "EN"), cell["connections"]["Q"]
         held = [self.gates.leaf() for _ in nets]
         word = self.gates.choose(enable, self._pin(cell, "D"), held)
-        complete = self._declared_complete(cell["connections"]["EN"][0])
         for net, old, new in zip(nets, held, word, strict=True):
-            self.latches.append(
-                Latch(old.net, new.net, self._name(net), self._place(cell), complete)
-            )
+            self.latches.append(Latch(old.net, new.net, self._name(net), self._place(cell)))
         self._drive(nets, word)
-
-    def _declared_complete(self, enable: Net) -> bool:
-        pending, seen = [enable], set()
-        while pending:
-            cell = self._drivers.get(pending.pop())
-            if cell and cell["type"] in ("$mux", "$pmux") and cell["name"] not in seen:
-                if COMPLETE in cell["attributes"]:
-                    return True
-                seen.add(cell["name"])
-                pending += cell["connections"]["A"] + cell["connections"]["B"]
-        return False
 
     def _flip_flop(self, cell: Cell, state: Word) -> None:
         gates, pins = self.gates, cell["connections"]
@@ -314,13 +309,22 @@ class Draft:
             self._drive(cell["connections"]["DATA"], data)
 
     def _written(self, word: Word, address: Word, writes: Sequence[Cell]) -> Word:
-        """What some write ports make of the word at an address."""
+        """What some write ports make of the word at an address.
+
+        Where two write the same bit and neither has priority, as in Amaranth, it is unknown.
+        """
+        earlier: dict[int, Word] = {}  # each port's enables
         for cell in writes:
             target = self._pin(cell, "ADDR")
             size = max(len(target), len(address))
             hit = self.gates.equal(self.gates.fit(target, size), self.gates.fit(address, size))
             enables = [hit & enable for enable in self._pin(cell, "EN")]
-            word = list(map(Wire.ite, enables, self._pin(cell, "DATA"), word))
+            data = self._pin(cell, "DATA")
+            for port, rival in earlier.items():
+                if not number(cell, "PRIORITY_MASK") >> port & 1:
+                    data = list(map(Wire.ite, rival, self.read(["x"] * len(data)), data))
+            earlier[number(cell, "PORTID")] = enables
+            word = list(map(Wire.ite, enables, data, word))
         return word
 
 
@@ -345,6 +349,11 @@ def _without_filler(default: list[Net], cases: list[Net]) -> dict[str, list[Net]
         pin: [spare[n % width] if net == "x" else net for n, net in enumerate(nets)]
         for pin, nets in (("A", default), ("B", cases))
     }
+
+
+def _without_wildcards(value: list[Net], pattern: list[Net]) -> dict[str, list[Net]]:
+    pairs = [pair for pair in zip(value, pattern, strict=True) if pair[1] not in ("x", "z")]
+    return {"A": [a for a, _ in pairs], "B": [b for _, b in pairs]}
 
 
 def _literal_x(a: Sequence[Net], b: Sequence[Net]) -> bool:

@@ -4,20 +4,28 @@ Yosys only elaborates. No optimisation runs, initial values of registers are nev
 each `x` becomes a bit of the input `reader.X`.
 """
 
+import contextlib
 import json
 import re
+import sys
 import time
-from collections.abc import Mapping
+from collections.abc import Iterator, Mapping
 from dataclasses import dataclass, field, replace
 from pathlib import Path
 from typing import Any
 
-from lightsout.checker.rtl.cells import COMPLETE, Draft, check_storage
-from lightsout.checker.rtl.gate_order import untangle
+from lightsout.checker.rtl.cells import Lowering, check_storage
+from lightsout.checker.rtl.gate_order import may_be_high, to_netlist
 from lightsout.checker.rtl.operators import MAX_GATES, Operators, too_many_gates
-from lightsout.checker.rtl.ports import CLOCK, Port, match
+from lightsout.checker.rtl.ports import CLOCK, RESET, Port, match
 from lightsout.checker.rtl.sources import Copies, Sources, copy_files, copy_text
-from lightsout.checker.rtl.verilog import slang, unwritten_registers
+from lightsout.checker.rtl.verilog import (
+    cases,
+    hazards,
+    simulation_only,
+    slang,
+    unwritten_registers,
+)
 from lightsout.checker.rtl.vhdl import ghdl
 from lightsout.toolchain import yosys
 from lightsout.toolchain.errors import Refused, ToolError
@@ -50,6 +58,7 @@ class Design:
     copies: Copies = field(default_factory=Copies)  # the Verilog that was read
     translation: ghdl.Translation | None = None  # how VHDL became that Verilog
     doubts: list[str] = field(default_factory=list)  # where a simulator might differ, and why
+    dont_cares: list[str] = field(default_factory=list)  # cases that give an x if no arm matches
 
 
 def read_design(sources: Sources, interface: Mapping[str, Port], seconds: float) -> Design:
@@ -62,7 +71,7 @@ def read_design(sources: Sources, interface: Mapping[str, Port], seconds: float)
         translation = ghdl.to_verilog(sources.files, sources.top, seconds)
         copies = copy_text(translation.verilog, "")
         try:
-            design = _read(copies, None, interface, sources.ports, deadline)
+            design = _read(copies, None, interface, sources.ports, deadline, generated=True)
         except Refused as refusal:
             raise Refused(re.sub(r"^:[\d:]+ ", "", str(refusal))) from None
         return replace(
@@ -92,31 +101,70 @@ def _read(
     interface: Mapping[str, Port],
     ports: Mapping[str, str],
     deadline: float,
+    *,
+    generated: bool = False,
 ) -> Design:
-    top, code = slang.find_top(copies, top, interface), copies.code()
+    top = slang.find_top(copies, top, interface)
+    try:
+        with _deep_recursion():
+            design = _read_top(
+                slang.Reader(copies, top, deadline, generated=generated), interface, ports
+            )
+    except Refused as refusal:
+        raise Refused(copies.restore(str(refusal))) from None
+    if re.search(r"\b(assert|assume|restrict)\s*(\(|#|property\b|final\b)", copies.code()):
+        design.notes.append(_ASSERTIONS)
+    return replace(
+        design,
+        copies=copies,
+        doubts=list(map(copies.restore, design.doubts)),
+        dont_cares=list(map(copies.restore, design.dont_cares)),
+    )
+
+
+def _read_top(
+    reader: slang.Reader, interface: Mapping[str, Port], ports: Mapping[str, str]
+) -> Design:
     # Memories show their size before they are expanded, and suit synthesis. Plain registers have
     # the exact names and indexing of the source.
     try:
-        compact = slang.elaborate(copies, top, deadline, memories=True)
+        compact = reader.elaborate(memories=True)
     except Refused as refusal:
         if "memor" not in str(refusal):
             raise
-        compact = slang.elaborate(copies, top, deadline, memories=False)
-    exact = compact
-    if _check_size(compact):
-        exact = slang.elaborate(copies, top, deadline, memories=False)
+        compact = reader.elaborate(memories=False)
+    exact, promises = cases.with_promises(
+        reader.elaborate(memories=False) if _check_size(compact) else compact
+    )
+    name, module = _cells(exact, reader.deadline)
+    source, constants = reader.processes, unwritten_registers.initialised(module)
+    registers = unwritten_registers.clocked(source.tree) if source and constants else set()
+    cells = [cell for register, cell in constants.items() if register in registers]
+    design = _lower(reader.top or name, module, interface, ports, cells)
+
+    if source:
+        reset = design.names[RESET], RESET in design.inverted
+        design.doubts.extend(hazards.doubts(source, reader.copies, *reset))
+        design.doubts.extend(simulation_only.doubts(source, reader))
+    for promise in promises:
+        notes = design.doubts if promise.overlap else design.dont_cares
+        broken = design.netlist.wires.pop(promise.wire, None)
+        if broken and promise.describe() not in notes and may_be_high(design.netlist, broken[0]):
+            notes.append(promise.describe())
+    return replace(design, synthesisable=_without_checks(compact))
+
+
+@contextlib.contextmanager
+def _deep_recursion() -> Iterator[None]:
+    """Room to walk a syntax tree, which has a level for each `else if` and each operator."""
+    limit = sys.getrecursionlimit()
+    sys.setrecursionlimit(max(limit, 20_000))
     try:
-        name, module = _cells(exact, deadline)
-        constants = unwritten_registers.initialised(module)
-        registers = {n for n in constants if unwritten_registers.may_be_written(n, code)}
-        if registers:
-            registers &= unwritten_registers.clocked(slang.syntax_tree(copies, top, deadline))
-        design = _lower(top or name, module, interface, ports, [constants[n] for n in registers])
-    except Refused as refusal:
-        raise Refused(copies.restore(str(refusal))) from None
-    if re.search(r"\b(assert|assume|restrict)\s*(\(|#|property\b|final\b)", code):
-        design.notes.append(_ASSERTIONS)
-    return replace(design, synthesisable=_without_checks(compact), copies=copies)
+        yield
+    except RecursionError:
+        raise Refused("an expression or a statement is nested too deeply: split it") from None
+    finally:
+        sys.setrecursionlimit(limit)
 
 
 def _check_size(rtlil: str) -> bool:
@@ -142,11 +190,8 @@ def _without_checks(rtlil: str) -> str:
 
 def _cells(rtlil: str, deadline: float) -> tuple[str, dict[str, Any]]:
     """The top module's name, and its JSON as flat word-level cells."""
-    # These two attributes would let Yosys depart from what a simulator does.
-    plain = re.sub(r"^\s*attribute \\parallel_case .*\n", "", rtlil, flags=re.M)
-    plain = re.sub(r"^(\s*attribute \\)full_case ", rf"\1{COMPLETE} ", plain, flags=re.M)
     # The designer's `x` is written as `z`, to tell it from the filler that `proc` adds.
-    plain = re.sub(r"^\s*(?:assign|connect) .*'[01z]*x.*", _x_as_z, plain, flags=re.M)
+    plain = re.sub(r"^\s*(?:assign|connect) .*'[01z]*x.*", _x_as_z, rtlil, flags=re.M)
     try:
         cells = yosys.run(_TO_CELLS, {"in.il": plain}, max(deadline - time.monotonic(), 0.01))
     except ToolError as error:
@@ -163,12 +208,12 @@ def _lower(
     module: dict[str, Any],
     interface: Mapping[str, Port],
     ports: Mapping[str, str],
-    dormant_cells: list[str],
+    unwritten_cells: list[str],
 ) -> Design:
     found = {name: Port(p["direction"], len(p["bits"])) for name, p in module["ports"].items()}
     matched = match(top, found, interface, ports)
-    for cell in dormant_cells:
-        unwritten_registers.wake(module, cell, matched.names[CLOCK])
+    for cell in unwritten_cells:
+        unwritten_registers.make_register(module, cell, matched.names[CLOCK])
 
     gates = Operators()
     inputs = {n: gates.input(n, p.width) for n, p in interface.items() if p.direction == "input"}
@@ -176,13 +221,13 @@ def _lower(
         matched.names[name]: [~bit for bit in word] if name in matched.inverted else word
         for name, word in inputs.items()
     }
-    draft = Draft(module, theirs, gates)
+    lowering = Lowering(module, theirs, gates)
     outputs = {
-        ours: draft.read(module["ports"][name]["bits"])
+        ours: lowering.read(module["ports"][name]["bits"])
         for ours, name in matched.names.items()
         if ours not in inputs
     }
-    netlist, asynchronous = untangle(draft, inputs, outputs, matched.names[CLOCK])
+    netlist, asynchronous = to_netlist(lowering, inputs, outputs, matched.names[CLOCK])
 
     notes = []
     if matched.spare:

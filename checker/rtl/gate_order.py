@@ -1,11 +1,11 @@
-"""Puts a draft's gates in order, and refuses loops, latches and stray clocks."""
+"""Puts a lowered module's gates in order, and refuses loops, latches and stray clocks."""
 
 from collections.abc import Iterable, Mapping, Sequence
 from dataclasses import replace
 
 import z3
 
-from lightsout.checker.rtl.cells import Draft, Latch
+from lightsout.checker.rtl.cells import Latch, Lowering
 from lightsout.checker.rtl.operators import Operators, Word
 from lightsout.checker.rtl.ports import CLOCK, RESET
 from lightsout.toolchain.errors import Refused
@@ -15,44 +15,47 @@ from lightsout.toolchain.gates.reader import X
 _SOLVER_MILLISECONDS = 5000
 
 
-def untangle(
-    draft: Draft, inputs: Mapping[str, Word], outputs: Mapping[str, Word], clock: str
+def to_netlist(
+    lowering: Lowering, inputs: Mapping[str, Word], outputs: Mapping[str, Word], clock: str
 ) -> tuple[Netlist, list[str]]:
     """The logic that can affect the outputs, and those of its registers that reset asynchronously.
 
     `clock` is the designer's name for the input `CLOCK`.
     """
-    wires = {name: draft.read(wire["bits"]) for name, wire in draft.named.items()}
-    order = _Order(draft)
+    wires = {name: lowering.read(wire["bits"]) for name, wire in lowering.named.items()}
+    order = _Order(lowering)
     whole = replace(
         order.gates.netlist,
         inputs={name: order.nets(word) for name, word in inputs.items()},
         outputs={name: order.nets(word) for name, word in outputs.items()},
-        registers={name: order.nets(r.state) for name, r in draft.registers.items()},
-        next_state={name: order.nets(r.following) for name, r in draft.registers.items()},
+        registers={name: order.nets(r.state) for name, r in lowering.registers.items()},
+        next_state={name: order.nets(r.following) for name, r in lowering.registers.items()},
         wires={name: order.nets(word) for name, word in wires.items()},
     )
-    _check_clocks(order, whole, clock)
     live = whole.cone(flat(whole.outputs), through_registers=True)
+    for leaf, complaint in lowering.conflicts.items():
+        if order.net(leaf) in live:
+            raise Refused(complaint)
+    _check_clocks(order, whole, clock)
     kept = [name for name, word in whole.registers.items() if live.intersection(word)]
-    forced = [name for name in kept if draft.registers[name].forcing]
+    forced = [name for name in kept if lowering.registers[name].forcing]
     for name in forced:
-        cone = whole.cone(order.nets(draft.registers[name].forcing))
+        cone = whole.cone(order.nets(lowering.registers[name].forcing))
         for port, word in whole.inputs.items():
             if port != RESET and cone.intersection(word):
-                place = draft.registers[name].place
+                place = lowering.registers[name].place
                 raise Refused(f"{place}the asynchronous reset of {name} depends on {port}")
-    unknowns = (order.unknowns | _check_latches(order, whole, live)) & live
+    _check_latches(order, whole, live)
     if whole.inputs[CLOCK][0] in live:
         raise Refused(f"the clock {clock} is used as data")
-    return _extract(whole, kept, sorted(unknowns)), forced
+    return _extract(whole, kept, sorted(order.unknowns & live)), forced
 
 
 class _Order:
-    """Copies a draft's gates, each after its operands."""
+    """Copies a lowered module's gates, each after its operands."""
 
-    def __init__(self, draft: Draft) -> None:
-        self.draft, self.gates = draft, Operators()
+    def __init__(self, lowering: Lowering) -> None:
+        self.lowering, self.gates = lowering, Operators()
         self.unknowns: set[int] = set()
         self._copies = {0: 0, 1: 1}
         self._loops: dict[int, tuple[int, list[int]]] = {}  # a net: its old value, and its loop
@@ -85,25 +88,23 @@ class _Order:
         """Those that Yosys inferred, and the loops that are ones. Names may be left empty."""
         latches = [
             replace(latch, held=self.net(latch.held), output=self.net(latch.output))
-            for latch in self.draft.latches
+            for latch in self.lowering.latches
         ]
-        for net, (held, loop) in self._loops.items():
-            complete = any(self.draft.branches.get(member) for member in loop)
-            latches.append(Latch(held, self._copies[net], "", "", complete))
-        return latches
+        loops = self._loops.items()
+        return latches + [Latch(held, self._copies[net], "", "") for net, (held, _) in loops]
 
     def describe(self, latch: Latch) -> tuple[str, str]:
         """A latch's name and place."""
         for held, loop in self._loops.values():
             if held == latch.held:
-                names, place = self.draft.signals(loop)
+                names, place = self.lowering.signals(loop)
                 return " and ".join(names), place
         return latch.name, latch.place
 
     def _gate(self, net: int) -> tuple[Op, tuple[int, ...]]:
-        if net in self.draft.links:
-            return Op.LEAF, (self.draft.links[net],)
-        return self.draft.gates.netlist.gates[net]
+        if net in self.lowering.links:
+            return Op.LEAF, (self.lowering.links[net],)
+        return self.lowering.gates.netlist.gates[net]
 
     def _copy(self, net: int, op: Op, operands: list[int]) -> int:
         if op is not Op.LEAF:
@@ -111,18 +112,18 @@ class _Order:
         if operands:
             return operands[0]
         leaf = self.gates.leaf().net
-        if net in self.draft.gates.unknowns:
+        if net in self.lowering.gates.unknowns:
             self.unknowns.add(leaf)
         return leaf
 
     def _cut(self, loop: list[int]) -> int:
         """A variable that some branch leaves unassigned reads itself. Any other loop is refused."""
         steps = zip(loop, loop[1:] + loop[:1], strict=True)
-        muxes = [(n, after) for n, after in steps if n not in self.draft.links]
+        muxes = [(n, after) for n, after in steps if n not in self.lowering.links]
         if not muxes or not all(
-            n in self.draft.branches and self._gate(n)[1][0] != after for n, after in muxes
+            n in self.lowering.branches and self._gate(n)[1][0] != after for n, after in muxes
         ):
-            names, place = self.draft.signals(loop)
+            names, place = self.lowering.signals(loop)
             chain = ", which depends on ".join([*names[1:8], *names[:1]])
             detail = f": {names[0]} depends on {chain}" if names else ""
             raise Refused(f"{place}the design has a combinational loop{detail}")
@@ -134,7 +135,7 @@ class _Order:
 
 def _check_clocks(order: _Order, whole: Netlist, clock: str) -> None:
     [rising] = whole.inputs[CLOCK]
-    for name, register in order.draft.registers.items():
+    for name, register in order.lowering.registers.items():
         net = order.net(register.clock.net)
         if net == rising:
             continue
@@ -150,19 +151,17 @@ def _check_clocks(order: _Order, whole: Netlist, clock: str) -> None:
         )
 
 
-def _check_latches(order: _Order, whole: Netlist, live: set[int]) -> set[int]:
-    """Refuse a latch that can hold a value. Return the old values that count as `x` instead."""
+def _check_latches(order: _Order, whole: Netlist, live: set[int]) -> None:
+    """Refuse a latch that can hold a value."""
     latches = [latch for latch in order.latches() if latch.held in live]
-    suspects = [latch for latch in latches if not latch.complete]
-    conditions = _holding(order.gates, whole, live, suspects) if suspects else {}
+    conditions = _holding(order.gates, whole, live, latches) if latches else {}
     for condition, held in conditions.items():
-        if _possible(whole, condition):
-            name, place = order.describe(next(x for x in suspects if x.held == held))
+        if may_be_high(whole, condition):
+            name, place = order.describe(next(x for x in latches if x.held == held))
             raise Refused(
                 f"{place}{name or 'a signal'} is a latch: it keeps its value when no branch "
                 "assigns it. Give it a default value, or clock it"
             )
-    return {latch.held for latch in latches if latch.complete}
 
 
 def _holding(
@@ -184,7 +183,7 @@ def _holding(
     return conditions
 
 
-def _possible(netlist: Netlist, condition: int) -> bool:
+def may_be_high(netlist: Netlist, condition: int) -> bool:
     """False only if a net is surely never 1."""
     functions = {Op.NOT: z3.Not, Op.AND: z3.And, Op.OR: z3.Or, Op.XOR: z3.Xor, Op.MUX: z3.If}
     terms = {0: z3.BoolVal(False), 1: z3.BoolVal(True)}

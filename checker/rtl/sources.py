@@ -1,6 +1,6 @@
 """Copies someone's Verilog files under names of our own, so that theirs reach no tool."""
 
-import codecs
+import json
 import re
 import sys
 from collections.abc import Mapping, Sequence
@@ -158,14 +158,11 @@ class _Copier:
         return raw
 
     def _decode(self, raw: bytes, origin: str) -> str:
-        wide = raw.startswith((codecs.BOM_UTF16_LE, codecs.BOM_UTF16_BE))
-        try:
-            text = raw.decode("utf-16" if wide else "utf-8-sig")
-        except UnicodeDecodeError:
-            text = raw.removeprefix(codecs.BOM_UTF8).decode("latin-1")
+        encoding = json.detect_encoding(raw)
+        text = raw.decode(encoding, "replace")
         if re.search(r"[\x00-\x08\x0e-\x19]", text):
             raise Refused(f"{origin} is a binary file, not Verilog")
-        self.copies.verbatim &= not wide and not raw.startswith(codecs.BOM_UTF8)
+        self.copies.verbatim &= encoding == "utf-8"
         return re.sub(r"\r\n?", "\n", text).rstrip("\x1a") + "\n"
 
     def _redirect(self, found: re.Match[str], beside: Path) -> str:

@@ -3,11 +3,10 @@
 Such a register would keep its initialiser, and initial values are not to be trusted.
 """
 
-import re
 from collections.abc import Iterator, Mapping
 from typing import Any
 
-Node = dict[str, Any]
+from lightsout.checker.rtl.verilog.processes import Node
 
 
 def initialised(module: Mapping[str, Any]) -> dict[str, str]:
@@ -21,11 +20,6 @@ def initialised(module: Mapping[str, Any]) -> dict[str, str]:
     }
     wires = {name: tuple(wire["bits"]) for name, wire in module["netnames"].items()}
     return {name: cells[bits] for name, bits in wires.items() if bits in cells}
-
-
-def may_be_written(name: str, code: str) -> bool:
-    """A quick look at the source, which spares most designs a syntax tree."""
-    return bool(re.search(rf"\b{re.escape(name.rpartition('.')[2])}\b[^;=]*<=", code))
 
 
 def clocked(root: Node) -> set[str]:
@@ -42,7 +36,7 @@ def clocked(root: Node) -> set[str]:
     return {name for symbol, name in names.items() if symbol in written}
 
 
-def wake(module: Mapping[str, Any], cell: str, clock: str) -> None:
+def make_register(module: Mapping[str, Any], cell: str, clock: str) -> None:
     """Turn a constant's driver into a register that keeps its value."""
     nets = module["cells"][cell]["connections"]["Y"]
     connections = {"CLK": module["ports"][clock]["bits"], "D": nets, "Q": nets}

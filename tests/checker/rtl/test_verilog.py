@@ -2,17 +2,14 @@
 
 import io
 import pickle
-import random
+import re
 import sys
 from pathlib import Path
 
 import pytest
-from amaranth.back import rtlil
-from amaranth.hdl import Assert, ClockDomain, Module, Signal
-from amaranth.lib.memory import Memory
 
 from helpers import lightsout, needs, public
-from lightsout.checker.rtl.frontend import Port, Sources, read_design, read_rtlil
+from lightsout.checker.rtl.frontend import Port, Sources, read_design
 from lightsout.toolchain import ice40, process
 from lightsout.toolchain.errors import Refused
 from lightsout.toolchain.gates.reader import X
@@ -20,6 +17,8 @@ from lightsout.toolchain.gates.simulator import Simulator
 from lightsout.toolchain.gates.stimulus import Stimulus
 
 PORTS = "input clk, input resetn, input [3:0] a, output logic [3:0] y"
+OFF, ON = "\n// synthesis translate_off\n", "\n// synthesis translate_on\n"
+FOLLOWER = "always @(posedge clk) y <= r;"
 SMALL = {
     "clk": Port("input", 1, ["clock"]),
     "resetn": Port("input", 1, ["rst_n"]),
@@ -70,8 +69,6 @@ def table(design):
          lambda a: None if a & 1 else 1),
         ("always_comb unique case (a) 0: y = 5; 1: y = 6; endcase", {0: 5, 1: 6}.get),
         ("always @* unique case (a) 0: y = 5; 1: y = 6; endcase", {0: 5, 1: 6}.get),
-        ("always_comb begin y = 9; unique case (1'b1) a[0]: y = 9; a[1]: y = 2; a[2]: y = 4;"
-         "endcase end", lambda a: 9 if a & 1 else 2 if a & 2 else 4 if a & 4 else 9),
         ("always_comb priority casez (a) 4'b1???: y = 1; 4'b??1?: y = 2; default: y = 3; endcase",
          lambda a: 1 if a & 8 else 2 if a & 2 else 3),
         ("always_comb case (a) 4'b000x: y = 1; default: y = 2; endcase", lambda a: 2),
@@ -169,7 +166,7 @@ def test_an_active_high_reset_must_be_declared(read):
         ("assign y = a", r"mine\.sv:2:13: expected ';'"),
         ("wire [3:0] p = y + 1; assign y = p & a;", r"mine\.sv:2.*loop: [py] depends on [py]"),
         ("always_comb y = y + a;", "combinational loop"),
-        ("always @* if (a[0]) y = a;", r"mine\.sv:\d+:\d+: y is a latch"),
+        ("always @* if (a[0]) y = a;", r"mine\.sv:\d+: y is a latch"),
         ("always_comb case (a) 1: y = 2; endcase", "y is a latch"),
         ("always_latch if (clk) y = a;", "latch"),
         ("always @(negedge clk) y <= a;", r"mine\.sv:2.*y is clocked by the falling edge"),
@@ -262,24 +259,198 @@ def test_names_and_encodings_make_no_difference(tmp_path, monkeypatch):
         assert read_design(Sources([tmp_path / name]), SMALL, 60).netlist == expected
 
 
-def test_amaranth_memories_and_assertions():
-    m, resetn = Module(), Signal(name="resetn")
-    a, y = Signal(4, name="a"), Signal(4, name="y")
-    m.domains.sync = sync = ClockDomain(reset_less=True)
-    m.submodules.ram = ram = Memory(shape=4, depth=2, init=[1, 1])
-    m.submodules.rom = rom = Memory(shape=4, depth=16, init=range(15, -1, -1))
-    write, look_up = ram.write_port(), rom.read_port(domain="comb")
-    port = ram.read_port(transparent_for=[write])
-    m.d.comb += [write.addr.eq(a[0]), write.data.eq(a), write.en.eq(a[1]), port.addr.eq(a[2])]
-    m.d.comb += [look_up.addr.eq(port.data), y.eq(look_up.data), Assert(a == 0)]
-    text = rtlil.convert(m, ports=[sync.clk, resetn, a, y])
-    design = read_rtlil(text, SMALL, {}, 60)
-    inputs, words, expected = random.Random(0).choices(range(16), k=60), [0, 0], [15]
-    for value in inputs:
-        if value & 2:
-            words[value & 1] = value
-        expected.append(15 - words[value >> 2 & 1])
-    assert run(design, [{"a": value} for value in inputs]) == expected[:-1] and design.notes
+def bits(*tests):
+    """`y` as a function of `a`, from one test for each of its bits."""
+    return lambda a: sum(bool(test(a)) << bit for bit, test in enumerate(tests))
+
+
+def top_two_equal(a):
+    return a >> 3 == a >> 2 & 1
+
+
+@pytest.mark.parametrize(
+    ("body", "expected"),
+    [
+        ("""`define ANY 2'b??
+         always_comb begin
+           y = 0;
+           casez (a[2:0]) {a[3], `ANY}: y[0] = 1; endcase
+           casez (a[2:0]) {2'b??, a[3]}: y[1] = 1; endcase
+           casex (a[2:0]) {a[3], 2'bx1}: y[2] = 1; endcase
+           for (int i = 0; i < 1; i++) casez (a) {i[1:0], 2'b?1}: y[3] = 1; endcase
+         end""",
+         bits(top_two_equal, lambda a: a >> 3 == a & 1, lambda a: top_two_equal(a) and a & 1,
+              lambda a: a in (1, 3))),
+        ("""assign y[0] = a[2:0] ==? {a[3], 2'b??}, y[1] = a[2:0] !=? {a[3], 2'bx1};
+         assign y[2] = a[1:0] inside {a[3:2], 3};
+         always_comb case (a[2:0]) inside [0:1]: y[3] = 0; {a[3], 2'b??}: y[3] = 1;
+           default: y[3] = 0; endcase""",
+         bits(top_two_equal, lambda a: not (top_two_equal(a) and a & 1),
+              lambda a: a & 3 in (a >> 2, 3), lambda a: top_two_equal(a) and a > 1)),
+        ("supply0 lo; supply1 [1:0] hi, too; assign y = {lo, hi, too[0]};", lambda a: 7),
+        ("""always @* begin : all
+           y = 0; repeat (2) y = y + 1;
+           for (int i = 0; i < 4; i++) begin : step
+             if (i == 0) disable step;
+             if (a[i]) disable all;
+             y = y + 1;
+           end
+         end""", lambda a: 2 if a & 2 else 3 if a & 4 else 4 if a & 8 else 5),
+        ("always_comb begin y = 9; priority case (a) 0, 1: y[0] = 0; endcase end",
+         {0: 8, 1: 8}.get),
+        ("always @* case (a) // synopsys full_case\n 1: y = 2; endcase", {1: 2}.get),
+        ("always @* begin y = 0; (* full_case *) case (a) 1: y = 2; endcase end", {1: 2}.get),
+        ("always_comb begin y = 0; priority if (a == 1) y = 2; else if (a < 3) y = 3; end",
+         {0: 3, 1: 2, 2: 3}.get),
+        ("""always_comb begin
+           y = 0;
+           unique0 case (a) 1: y[0] = 1; endcase
+           unique case (a[0]) 1: y[1] = 1; default: if (a[1]) y[1] = 1; endcase
+           unique case (a) 1: y[2] = 1; default: ; endcase
+           for (int i = 0; i < 1; i++) begin
+             if (a[3]) break;
+             (* full_case *) case (a[0]) 0: y[3] = 1; 1: y[3] = 0; endcase
+           end
+         end""",
+         bits(lambda a: a == 1, lambda a: a & 3, lambda a: a == 1, lambda a: a in (0, 2, 4, 6))),
+    ],
+)  # fmt: skip
+def test_code_that_slang_needs_help_with(read, body, expected):
+    design = read(body)
+    assert body in design.copies.texts[design.copies.units[0]]
+    assert table(design) == [expected(a) for a in range(16)] and not design.doubts
+
+
+@pytest.mark.parametrize(
+    "statement",
+    [
+        "unique case (1'b1) a[0]: y = 1; a[1]: y = 2; default: y = 3; endcase",
+        "casez (a) /* synthesis parallel_case */ 4'b???1: y = 1; 4'b??1?: y = 2;"
+        "default y = 3; endcase",
+        "unique if (a[0]) y = 1; else if (a[1]) y = 2; else y = 3;",
+    ],
+)  # fmt: skip
+def test_arms_that_overlap_give_x_and_a_doubt(read, statement):
+    design = read(f"always_comb\n{statement}")
+    assert table(design) == [3, 1, 2, None] * 4
+    assert re.search(r"mine\.sv:3: two arms", *design.doubts)
+
+
+def test_a_register_is_x_after_a_cycle_in_which_no_arm_matches(read):
+    design = read("always @(posedge clk) unique case (a) 1: y <= 5; 2: ; endcase")
+    ones = 2 ** len(design.netlist.inputs[X]) - 1
+    for x in (0, ones):
+        assert run(design, [{"a": a, X: x} for a in (1, 2, 3, 1)])[1:] == [5, 5, x & 15]
+    assert re.search(r"mine\.sv:2: .*no arm", *design.dont_cares)
+
+
+@pytest.mark.parametrize(
+    "body",
+    [
+        "if (resetn) begin : work y <= a; end // otherwise\n else y <= 5;",
+        "begin y[1:0] <= !resetn ? 2'd1 : a[1:0]; y[3:2] <= (resetn == 1'b1) ? a[3:2] : 2'd1; end",
+        "if (!resetn) y = 5; else y <= a;",
+    ],
+)
+def test_asynchronous_resets_in_other_forms(read, body):
+    design = read(f"initial y <= 0; always @(posedge clk or negedge resetn) {body}")
+    assert run(design, [{"resetn": 0}, {"a": 1}, {"a": 2}, {"resetn": 0}, {}]) == [5, 5, 1, 5, 5]
+
+
+def test_the_later_write_to_a_memory_wins(read):
+    design = read("""(* ram_style = "block" *) logic [3:0] m[2];
+        always @(posedge clk) begin m[a[0]] <= 1; m[a[1]] <= 2; end assign y = m[0];""")
+    assert run(design, [{"a": 0}, {"a": 2}, {}])[1:] == [2, 1] and X not in design.netlist.inputs
+
+
+@pytest.mark.parametrize(
+    ("body", "message"),
+    [
+        ("always @(posedge clk) begin\n@(posedge clk); y <= a; end", ":3: .* y waits for an event"),
+        ("always @(posedge clk) begin\nwait (a); y <= a; end", ":3: .*`wait`"),
+        ("always @(posedge clk)\ny = #1 a;", ":3: .*delay"),
+        ("task t; #1; endtask always @(posedge clk) begin t; y <= a; end", ":2: .*delay"),
+        ("always @(posedge clk)\nfork y <= a; join", ":3: .*`fork`"),
+        ("initial begin y = 0;\n#100 y = 1; end", ":3: .*delay"),
+        ("always @(posedge clk) begin y <= a;\nassert (a) else y <= 1; end", ":3: an assertion"),
+        ("always_comb\ncasez (a) {a[0], 3'bx}: y = 1; default y = 0; endcase", ":3: .*`casez`"),
+        ("always @(a[0])\ny = a;", ":2: the sensitivity list lacks a"),
+        ("assign y = f(resetn);\nfunction f(input b); f = b & a; endfunction", ":3: f reads a"),
+        ("logic t[2]; always_comb for (int i = 0; i < 2; i++) begin y[i] = t[1]; t[i] = a[i]; end",
+         ":2: .*reads t before"),
+        (f"logic [3:0] r; always @(posedge clk) r = a;\n{FOLLOWER}", r":2: r .*mine\.sv:3 reads"),
+        (f"wire [3:0] q, r = ~q; part u(clk, a, q); {FOLLOWER} endmodule\n"
+         "module part(input c, [3:0] d, output logic [3:0] n); always @(posedge c) n = d;",
+         ":3: n is assigned with `=`.* through r"),
+        (f"always @(posedge clk) begin y <= a; {OFF} if (a == 9) y <= 0; {ON} end",
+         ":3: code under translate_off changes y"),
+        (f"localparam P = 0 {OFF} + 1 {ON}; assign y = a + P;", ":3: code under translate_off"),
+        ("always @(posedge clk) begin y <= a;\n`ifndef SYNTHESIS\ny <= 0;\n`endif\nend",
+         ":3: .*SYNTHESIS changes y"),
+        ("always @(posedge clk) begin y = a;\ny <= y + 1; end", ":3.* both `=` and `<=`"),
+        ("always @(posedge clk) begin y <= a;\nif (a[0]) y = 1; end", ":3.* both `=` and `<=`"),
+        ("always @(posedge clk, negedge resetn) begin y <= a; if (!resetn) y[0] <= 0; end",
+         ":2: a block with two edges"),
+        ("always @* begin : b y = 0; if (a[0])\ndisable b; y = a; end", ":3:1: this `disable`"),
+        ("task t(output o); o = a; endtask always_comb\nt(y);", ":3: an output of t"),
+        ("always_comb unique case (a[0]) 0: y = 1; 1: ; endcase", ":2: y is a latch"),
+    ],
+)  # fmt: skip
+def test_code_that_would_be_misread_is_refused(read, body, message):
+    with pytest.raises(Refused, match=rf"mine\.sv{message}"):
+        read(body)
+
+
+@pytest.mark.parametrize(
+    ("body", "message"),
+    [
+        ("wire [3:0] b = ~a; always @(a) y = b;", ":2: the sensitivity list lacks b"),
+        ("logic t; always @* begin if (a[0]) t = 1; y = t; t = 0; end", ":2: .*might read t"),
+        (f"logic [3:0] r; always @(posedge clk) if (!resetn) r = 0; else r <= a; {FOLLOWER}",
+         ":2: .*During a reset"),
+        ("logic [3:0] r; wire [3:0] w = r; always @(posedge clk) begin r = a; y <= w; end",
+         ":2: .*old or new"),
+        ("`ifdef SYNTHESIS\nassign y = a;\n`else\nassign y = ~a;\n`endif",
+         ":2: .*other code for y"),
+    ],
+)  # fmt: skip
+def test_a_possible_disagreement_is_a_doubt(read, body, message):
+    assert re.search(rf"mine\.sv{message}", *read(body).doubts)
+
+
+def test_everyday_code_raises_no_doubt(read):
+    design = read(f"""
+        integer i, seen;
+        logic [3:0] chain[5], rom[2], sum, late, r, s, t, u, v, w, picked, hot;
+        initial begin rom[0] = 1; rom[1] = 2; end
+        function automatic int after(int n); return n + 1; endfunction
+        function automatic [3:0] twice(input [3:0] n); twice = n + n; endfunction
+
+        always @* begin
+          chain[0] = a;
+          for (i = 0; i < 4; i = i + 1) chain[after(i)] = chain[i] ^ twice(rom[i % 2]);
+          if (a[0]) sum = 0; else for (i = 0; i < 4; i = i + 1) sum[i] = a[i];
+          sum = sum + chain[4];
+        end
+        always @(a[1:0] or a[3:2] or sum) late = a + sum + rom[a[0]];
+        always @(r or u) begin u <= r; v <= u; end
+        always @(posedge clk) begin t = late; for (i = 0; i < 4; i = i + 1) r[i] <= #1 t[i]; end
+        always @(posedge clk) if (!resetn) s = 0; else s <= v;
+        always @(posedge clk) if (resetn == 0) w <= 0; else w <= s;
+        always_comb unique case (1'b1) a == 0: hot = 1; a == 1: hot = 2; default: hot = 0; endcase
+        always @(posedge clk) picked = w ^ hot;
+        assign #1 y = picked;
+
+        always @(posedge clk) begin #1 $display(picked); seen = picked; end
+        {OFF}
+        logic [3:0] debug;
+        initial r = 0;
+        always @(posedge clk) begin debug <= twice(y); assert (y != debug) else $error("same"); end
+        {ON}
+        `ifndef SYNTHESIS
+        assert property (@(posedge clk) a |-> always y);
+        `endif""")
+    assert design.doubts == design.dont_cares == []
 
 
 def test_our_own_export_is_read(tmp_path):
