@@ -80,6 +80,7 @@ class Findings:
                 f"It depends on an x, z or out-of-range read in the design, in cycle {cycles}."
                 if cycles
                 else "It depends on no x.",
+                *(self.design.dont_cares if cycles and self.design else []),
             ]
         if outcome.verdict == "proven" and outcome.proof:
             least, most = outcome.proof.latency

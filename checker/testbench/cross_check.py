@@ -24,7 +24,7 @@ SIMULATORS: dict[str, list[type[Replay]]] = {
     "verilog": [Icarus, Verilator],
     "vhdl": [Ghdl, GhdlFromZeros],
 }
-"""Each is asked only if those before it gave no opinion."""
+"""Each is asked only if those before it left something open."""
 
 Matters = Callable[[Mapping[str, int], Mapping[str, str]], Iterable[str]]
 """Given a cycle's inputs and the netlist's outputs, the outputs to compare."""
@@ -61,7 +61,7 @@ class CrossCheck:
         Raises `Mismatch` if one does not, `CannotRun` if none gave an opinion, and `OutOfTime` if
         the source ran and did not come to an end.
         """
-        deadline, reasons, endless = time.monotonic() + seconds, [], None
+        deadline, reasons, endless, agreed = time.monotonic() + seconds, [], None, ""
         for simulator in self.simulators:
             try:
                 deadline += self._set_up(simulator)
@@ -69,13 +69,17 @@ class CrossCheck:
                 share = 1 if simulator is self.simulators[-1] else 0.5
                 until = time.monotonic() + share * (deadline - time.monotonic())
                 self._build(simulator, until)
-                self._judge(simulator, stimulus, simulator.run(stimulus, until))
-                return simulator.name
+                thorough = self._judge(simulator, stimulus, simulator.run(stimulus, until))
+                agreed = simulator.name
+                if thorough:
+                    break
             except CannotRun as reason:
                 reasons.append(str(reason))
             except OutOfTime:
                 endless = OutOfTime(f"{simulator.name} did not finish its run of the source")
-        raise endless or CannotRun("; ".join(dict.fromkeys(reasons)))
+        if not agreed:
+            raise endless or CannotRun("; ".join(dict.fromkeys(reasons)))
+        return agreed
 
     def _set_up(self, simulator: Replay) -> float:
         if shutil.which(simulator.program, path=process.search_path()) is None:
@@ -98,8 +102,9 @@ class CrossCheck:
         if simulator in self._excuses:
             raise CannotRun(self._excuses[simulator])
 
-    def _judge(self, simulator: Replay, stimulus: Stimulus, simulated: Simulated) -> None:
-        """Registers that the simulator did not set are unknown, so any start must give the same."""
+    def _judge(self, simulator: Replay, stimulus: Stimulus, simulated: Simulated) -> bool:
+        """Raise unless the two agree. False means that setting more registers would show more."""
+        # A register that the simulator did not set is unknown to the netlist.
         expected = unknowns.simulate(
             self.design.netlist, replace(stimulus, power_up=simulated.power_up)
         )
@@ -108,7 +113,7 @@ class CrossCheck:
         spread = (
             found
             and simulator.may_give_unknowns
-            and found.cycle >= expected.first_unknown_state
+            and (found.cycle >= expected.first_unknown_state or not simulated.power_up)
             and not _differ(found.simulated, found.expected, among="01")
         )
         if found and not spread:
@@ -120,6 +125,10 @@ class CrossCheck:
             raise CannotRun(f"{simulator.name} leaves {found.port} unknown in cycle {found.cycle}")
         if len(simulated.outputs) != len(stimulus.cycles):
             raise CannotRun(f"{simulator.name} stopped in cycle {len(simulated.outputs)}")
+        cycles = zip(stimulus.cycles, expected.outputs, strict=True)
+        return simulated.power_up.keys() == self.design.netlist.registers.keys() or not any(
+            "x" in ours[port] for inputs, ours in cycles for port in self.matters(inputs, ours)
+        )
 
     def _first_difference(
         self, stimulus: Stimulus, simulated: Simulated, expected: unknowns.ThreeValuedRun

@@ -11,7 +11,7 @@ from lightsout.checker.testbench.cross_check import Mismatch
 
 # What simulation and synthesis are known to read differently, the likeliest cause first.
 _SUSPECTS = {
-    r"(translate|synthesis)_off": "code that synthesis skips, and a simulator runs",
+    r"(pragma|synthesis|synopsys)\s+(translate|synthesis)_off": "code that synthesis skips",
     r"`(ifn?def|elsif)\s+(VERILATOR|__ICARUS__|YOSYS|__slang__)": "code for only some tools",
     r"\balways\s*@\s*\((?![^)]*(edge|\*))": "a sensitivity list that may lack a signal",
     r"#\s*\d{3}|\bafter\s+(\d{3}|\d+\s*[um]s)": "a delay of more than half a clock cycle",
@@ -53,11 +53,8 @@ def _cause(design: Design, sources: Sources, simulated: str) -> str:
                 return f"{name}:{line}: {cause}."
     if simulated.strip("01"):
         return "a signal with no driver or with several, or a block that never wakes up."
-    front_end = "GHDL's synthesis" if design.language == "vhdl" else "Yosys's slang front end"
-    return (
-        f"two blocks race, or {front_end} misreads a construct on the way to that port. "
-        "Try writing that logic more plainly."
-    )
+    cause = "GHDL's synthesis" if design.language == "vhdl" else "two blocks race, or slang"
+    return f"{cause} misreads a construct on the way to that port. Try writing it more plainly."
 
 
 def _texts(design: Design, sources: Sources) -> Iterator[tuple[str, str]]:

@@ -47,7 +47,8 @@ def traffic(dut: Netlist, puzzle: Puzzle) -> Stimulus:
             break
         # One board in eight is cut short by a reset: while it arrives, or during its answer.
         reset = number % 8 == 7
-        end = len(cycles) + rng.randrange(3 * puzzle.rows + puzzle.cells // 2) if reset else length
+        within = 2 * puzzle.rows + rng.choice([2, puzzle.cells])
+        end = len(cycles) + rng.randrange(within) if reset else length
         send(board[:-1], rng.choice([0, 0, 0.2, 0.7]), end)
         for _ in range(_LONG_GAP if number == 20 else 0):
             tick()

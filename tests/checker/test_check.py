@@ -2,6 +2,8 @@
 
 import json
 import os
+import re
+import shutil
 import time
 
 import platformdirs
@@ -21,10 +23,12 @@ from helpers import (
     public,
     replaced,
 )
+from lightsout.checker import run
 from lightsout.design import LightsOut
 
 YOWASP_CACHE = platformdirs.user_cache_dir("YoWASP", appauthor=False)
 TRUTH = DATA / "rtl/truth.json"
+SEMANTICS = DATA / "semantics/truth.json"
 SOLVER = (ROOT / "examples/solver.sv").read_text()
 
 
@@ -43,6 +47,7 @@ def test_public_design(entry, tmp_path):
     [result] = json_lines(done)
     assert (result["verdict"], result["latency"]) == (entry["verdict"], entry.get("latency"))
     assert done.returncode == (entry["verdict"] == "failed")
+    assert result["cross_check"] or not (shutil.which("iverilog") and shutil.which("verilator"))
     if entry["verdict"] == "failed":
         assert result["rule"] in entry["rules"] or {result["rule"], *entry["rules"]} == {
             "key",
@@ -51,6 +56,34 @@ def test_public_design(entry, tmp_path):
         assert len(result["trace"]) <= entry["witness_cycles"]
         assert set(result["trace"][0]) == {"resetn", "valid", "board_row"}
     return None
+
+
+@pytest.mark.parametrize(
+    "entry",
+    json.loads(SEMANTICS.read_bytes()) if SEMANTICS.exists() else [{"file": "absent"}],
+    ids=lambda e: e["file"],
+)
+def test_public_design_whose_verdict_turns_on_its_reading(entry, monkeypatch):
+    path = public("semantics") / entry["file"]
+    needs("ghdl" if path.suffix == ".vhd" else "iverilog")
+    monkeypatch.setattr(run, "_areas", lambda *_: {})  # only to save time
+    try:
+        assert api.check(path).verdict in entry["accept"]
+    except api.Refused as refusal:
+        assert "refused" in entry["accept"]
+        assert re.search(rf"{path.name}:\d+", str(refusal)) and "IIR_" not in str(refusal)
+
+
+def test_a_lone_string_is_one_item(tmp_path):
+    (tmp_path / "bug.svh").write_text(
+        "`ifdef BUG\n`define BROKEN 1\n`else\n`define BROKEN 0\n`endif"
+    )
+    (tmp_path / "design").mkdir()
+    source = replaced(SOLVER, "assign key_valid =", "assign key_valid = `BROKEN ||")
+    (tmp_path / "design/mine.sv").write_text('`include "bug.svh"\n' + source)
+    report = api.check(str(tmp_path / "design/mine.sv"), defines="BUG", include_dirs=str(tmp_path))
+    assert report.verdict == "failed"
+    assert [result.status for result in api.solve_sudokus("11" + "0" * 79)] == ["invalid"]
 
 
 def test_a_proof_gives_latency_and_size_and_leaves_the_folder_alone(tmp_path):

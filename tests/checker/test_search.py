@@ -1,6 +1,6 @@
 """The checker's engine, on solvers of many architectures, right and wrong."""
 
-import contextlib
+import itertools
 import random
 import re
 import tomllib
@@ -15,7 +15,6 @@ from lightsout.checker.search import searches, verdict
 from lightsout.checker.search.dut_with_monitor import Watched
 from lightsout.formal.contract import HANDSHAKE_RULES
 from lightsout.formal.lights.puzzle import Puzzle
-from lightsout.toolchain.errors import OutOfTime
 from lightsout.toolchain.gates import mutation
 from lightsout.toolchain.gates.stimulus import Stimulus
 
@@ -56,10 +55,10 @@ def test_a_fault_is_found(fault, tmp_path):
     replayed = watched.replay(Stimulus(failure.power_up, cycles))
     assert (replayed.rule, len(replayed.cycles)) == (failure.trace.rule, len(cycles))
 
-    # Random runs find most faults first, which would hide a false proof.
-    with contextlib.suppress(OutOfTime):
-        findings = searches.symbolic(watched, watched.rules, 0.5)
-        assert not any(isinstance(finding, searches.Proof) for finding in findings)
+    # Random runs find most faults first, which would hide a false proof. So the symbolic search
+    # goes alone, until it finds the fault or has been in doubt several times. A timeout raises.
+    findings = list(itertools.islice(searches.symbolic(watched, watched.rules, 120), 4))
+    assert findings and not any(isinstance(finding, searches.Proof) for finding in findings)
 
 
 def test_no_false_verdict_on_mutants(core):

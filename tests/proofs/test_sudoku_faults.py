@@ -1,16 +1,11 @@
 """Every proof of the Sudoku core can fail: faults in its source trip them, on the 4×4 core."""
 
+import inspect
+
 import pytest
 
 from helpers import edited_package, json_lines, lightsout
-
-CLAIMS = [
-    "grid_is_valid",
-    "grid_keeps_clues",
-    "no_solution_is_missed",
-    "stack_never_overflows",
-    "search_ends",
-]
+from lightsout.proofs.sudoku import theorems
 
 # The file, the change, the fact that must fail, and the claims that must fall with it.
 FAULTS = {
@@ -60,7 +55,9 @@ def test_a_fault_fails_a_fact_and_the_claims_that_rest_on_it(fault, tmp_path):
 
 
 def test_each_claim_has_a_fault():
-    assert {claim for *_, claims in FAULTS.values() for claim in claims} == set(CLAIMS)
+    stated = inspect.getmembers(theorems, inspect.isfunction)
+    names = {name for name, function in stated if function.__module__ == theorems.__name__}
+    assert {claim for *_, claims in FAULTS.values() for claim in claims} == names
 
 
 def test_symbiyosys_names_the_broken_rule(tmp_path):

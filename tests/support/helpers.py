@@ -12,6 +12,7 @@ import pytest
 from lightsout.toolchain import process
 
 ROOT = Path(__file__).parents[2]
+FIXTURES = ROOT / "tests/fixtures"
 DATA = (ROOT / os.environ.get("LIGHTSOUT_DATA", "../shared")).resolve()
 
 

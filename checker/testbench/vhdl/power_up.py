@@ -13,6 +13,9 @@ _VECTORS = ("std_logic_vector", "std_ulogic_vector", "unsigned", "signed")
 _NAME = r"[a-z]\w*"
 _DECLARATION = re.compile(r"\b(signal|variable)\s+([\w\s,]+):([^;]*?)(?::=([^;]*))?;")
 
+OUT_OF_RANGE = "keeps its declared value, as the given one is out of its range"
+"""What the simulation prints after such a signal's name."""
+
 # `-` marks a bit that keeps its declared value. So does a number that is out of range.
 _FUNCTION = (
     "subtype {name}_t is {type}; impure function {name} return {name}_t is "
@@ -26,6 +29,8 @@ _FUNCTION = (
     "for i in size - 1 downto 0 loop "
     "lo_n := 2 * lo_n + boolean'pos(lo_bits(lo_at + i) = '1'); end loop; "
     "lo_ok := lo_bits(lo_at) /= '-' and low <= lo_n and lo_n <= high; "
+    "if lo_bits(lo_at) /= '-' and not lo_ok then "
+    'std.textio.write(std.textio.output, "lightsout: {signal} {out_of_range}" & LF); end if; '
     "lo_at := lo_at + size + boolean'pos(low < 0); end; "
     "begin {statements} return lo_v; end; "
 )
@@ -38,34 +43,37 @@ class _UnknownType(Exception):
 def with_initial_values(
     texts: Sequence[str], translation: Translation, registers: Mapping[str, int]
 ) -> tuple[list[str], list[str]]:
-    """The files' new texts, with the same line numbers, and the names whose values were set.
+    """The files' new texts, with the same line numbers, and the registers that were set.
 
     A port is left as it is. Where instances share a declaration, the first register decides.
     """
     wanted: dict[tuple[str, int, str], list[str]] = {}
+    keys = {}
     for register, value in registers.items():
         if (origin := translation.origins.get(register)) and origin.place:
             key = origin.place.file, origin.place.line, origin.name.rpartition(".")[2].rstrip("_")
+            keys[register] = key
             known = wanted.setdefault(key, ["-"] * origin.total)
             for bit in range(min(origin.width, len(known) - origin.offset)):
                 if known[origin.offset + bit] == "-":
                     known[origin.offset + bit] = str(value >> bit & 1)
     codes = [code_of(text).lower() for text in texts]
     rewritten: list[str] = []
-    changed: list[str] = []
+    changed = set()
     for number, (text, code) in enumerate(zip(texts, codes, strict=True)):
         for found in reversed(list(_DECLARATION.finditer(code))):
-            values = {}
+            values, declared = {}, set()
             for name in re.finditer(_NAME, found[2]):
                 line = code.count("\n", 0, found.start(2) + name.start()) + 1
-                if bits := wanted.get((copy_name(number), line, name[0])):
+                declared.add(key := (copy_name(number), line, name[0]))
+                if bits := wanted.get(key):
                     values[name[0]] = "".join(bits) + "-"
             types = "\n".join([*codes, code[: found.start()]])
             if values and (new := _redeclared(text, found, values, types)):
                 text = text[: found.start()] + new + text[found.end() :]
-                changed += values
+                changed |= declared
         rewritten.append(text)
-    return rewritten, sorted(changed)
+    return rewritten, sorted(register for register, key in keys.items() if key in changed)
 
 
 def _redeclared(text: str, found: re.Match[str], values: Mapping[str, str], types: str) -> str:
@@ -85,6 +93,8 @@ def _redeclared(text: str, found: re.Match[str], values: Mapping[str, str], type
         if name in values:
             new += _FUNCTION.format(
                 name=function,
+                signal=name,
+                out_of_range=OUT_OF_RANGE,
                 type=indication,
                 initial=initial,
                 bits=values[name],

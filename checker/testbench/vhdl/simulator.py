@@ -8,7 +8,7 @@ from lightsout.checker.rtl.vhdl import ghdl
 from lightsout.checker.testbench.replay import CannotRun, Difference, Replay, Simulated
 from lightsout.checker.testbench.vhdl import bench
 from lightsout.checker.testbench.vhdl.harmless import harmless_copies
-from lightsout.checker.testbench.vhdl.power_up import with_initial_values
+from lightsout.checker.testbench.vhdl.power_up import OUT_OF_RANGE, with_initial_values
 from lightsout.toolchain.gates.stimulus import Stimulus
 
 _NO_ASSERTIONS = ("--asserts=disable", "--ieee-asserts=disable", "--assert-level=none")
@@ -21,9 +21,11 @@ class Ghdl(Replay):
 
     texts: list[str]
     start: list[str]
+    power_up: dict[str, int]  # the values that were written into `texts`
 
     def build(self, deadline: float) -> None:
-        self.texts = harmless_copies(self._sources())
+        texts, self.power_up = self._sources()
+        self.texts = harmless_copies(texts)
         *steps, self.start = self._write_sources(None, self.folder)
         for step in steps:
             code, log = self._call(step, deadline)
@@ -38,14 +40,14 @@ class Ghdl(Replay):
             error = "the logic never settles"
         elif re.search(r"(?m)^\S*:error: ", log) and "Bug occurred" not in log:
             error = self._first_error(log)
-        return Simulated(outputs, {}, error)
+        return Simulated(outputs, {} if OUT_OF_RANGE in log else self.power_up, error)
 
     def save(self, stimulus: Stimulus, shown: Difference | None, folder: Path) -> tuple[Path, str]:
         self._write_inputs(stimulus, folder)
         return folder / bench.FILE, bench.shell_command(self._write_sources(shown, folder), folder)
 
-    def _sources(self) -> list[str]:
-        return [ghdl.read_text(file) for file in self.sources.files]
+    def _sources(self) -> tuple[list[str], dict[str, int]]:
+        return [ghdl.read_text(file) for file in self.sources.files], {}
 
     def _write_sources(self, shown: Difference | None, folder: Path) -> list[list[str]]:
         testbench = bench.render("replay", self.design, self.texts, shown=shown)
@@ -61,11 +63,18 @@ class Ghdl(Replay):
 
 
 class GhdlFromZeros(Ghdl):
-    """Runs a copy whose registers start at 0, to see whether a 'U' came only of their start."""
+    """Runs a copy whose registers start at 0, to compare what depends on their start."""
 
     may_give_unknowns = False
 
-    def _sources(self) -> list[str]:
+    def run(self, stimulus: Stimulus, deadline: float) -> Simulated:
+        simulated = super().run(stimulus, deadline)
+        if simulated.error:  # the source as it is has had its chance to show one
+            raise CannotRun("with its registers at 0, the design stops with an error")
+        return simulated
+
+    def _sources(self) -> tuple[list[str], dict[str, int]]:
         assert self.design.translation is not None
-        zeros = dict.fromkeys(self.design.netlist.registers, 0)
-        return with_initial_values(super()._sources(), self.design.translation, zeros)[0]
+        zeros = dict.fromkeys(self.design.translation.origins, 0)
+        texts, changed = with_initial_values(super()._sources()[0], self.design.translation, zeros)
+        return texts, {name: 0 for name in changed if name in self.design.netlist.registers}

@@ -2,7 +2,7 @@
 
 import pytest
 
-from helpers import needs, public, replaced
+from helpers import FIXTURES, needs, replaced
 from lightsout.checker.rtl.frontend import Port, Sources, read_design
 from lightsout.checker.search import random_runs
 from lightsout.checker.search.dut_with_monitor import Watched
@@ -54,23 +54,27 @@ def assert_reproduces(sources, folder):
     return commands
 
 
-@pytest.mark.parametrize("name", ["d02.sv", "d11.v", "d18.v"])
+@pytest.mark.parametrize(
+    "name", ["bad_slot_not_reset.sv", "bad_key_valid_not_reset.v", "bad_ready_late.v"]
+)
 def test_a_failure_reproduces(name, tmp_path):
-    assert_reproduces(Sources([public(f"rtl/{name}")]), tmp_path)
+    assert_reproduces(Sources([FIXTURES / name]), tmp_path)
 
 
 def test_it_passes_once_the_design_is_fixed(tmp_path):
     path = tmp_path / "mine.v"
-    path.write_text(public("rtl/d18.v").read_text())
+    path.write_text((FIXTURES / "bad_ready_late.v").read_text())
     commands = assert_reproduces(Sources([path]), tmp_path / "out")
-    right = public("rtl/d28.v").read_text()
+    right = (FIXTURES / "good_verilog_2001.v").read_text()
     path.write_text(replaced(right, "module lo_solver", "module lightsout"))
     assert simulate(commands, tmp_path) == (0, "PASS\n")
 
 
 def test_odd_names_and_encodings_stay_text(tmp_path):
     path = tmp_path / "a b; $(touch oops) '\".v"
-    text = public("rtl/d18.v").read_text().replace("resetn", "rst").replace("!rst", "rst")
+    text = (
+        (FIXTURES / "bad_ready_late.v").read_text().replace("resetn", "rst").replace("!rst", "rst")
+    )
     path.write_text(text, encoding="utf-16")
     assert_reproduces(Sources([path], ports={"resetn": "~rst"}), tmp_path / "out; $(touch oops)")
     assert not list(tmp_path.rglob("oops"))

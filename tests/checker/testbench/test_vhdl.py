@@ -4,7 +4,7 @@ import shlex
 
 import pytest
 
-from helpers import ROOT, needs, public, replaced
+from helpers import FIXTURES, needs, replaced
 from lightsout.checker.interface import interface
 from lightsout.checker.rtl.frontend import Sources, read_design
 from lightsout.checker.search import random_runs
@@ -15,7 +15,7 @@ from lightsout.formal.lights.puzzle import Puzzle
 from lightsout.toolchain import process
 from lightsout.toolchain.gates.stimulus import Stimulus
 
-DESIGNS = ROOT / "tests/fixtures/vhdl"
+DESIGNS = FIXTURES / "vhdl"
 CLASSIC = Puzzle()
 
 
@@ -49,7 +49,7 @@ def reproduce(path, folder, *needed, trace=None, **ports):
 
 
 def test_a_failure_shows_in_the_users_file_until_it_is_fixed(tmp_path):
-    wrong = public("rtl/d32.vhd").read_text()
+    wrong = (DESIGNS / "bad_key_mirrored_entry.vhd").read_text()
     path = saved(tmp_path, wrong)
     _, command = reproduce(path, tmp_path)
     assert shlex.quote(str(path)) in command
@@ -74,7 +74,7 @@ def test_failures_show_in_the_source(tmp_path, name, needed):
 
 @pytest.mark.parametrize("count, on_gates", [(3, False), (6, True)])
 def test_a_record_starts_as_needed_even_out_of_its_range(tmp_path, count, on_gates):
-    text = public("rtl/d01.vhd").read_text()
+    text = (DESIGNS / "good_two_process_record.vhd").read_text()
     reset = "if resetn = '0' then\n      v.state := s_load;"
     path = saved(tmp_path, replaced(text, f"{reset}\n      v.count := 0;", reset))
     cycles = [{"resetn": int(n > 0), "valid": 1, "board_row": 0} for n in range(12)]
