@@ -46,6 +46,7 @@ clean:  ## remove all that was generated, except the virtual environment
 # A stamp is written last, so an interrupted setup starts again from nothing.
 $(VENV)/base.ok: pyproject.toml constraints.txt
 	@$(PYTHON) -c 'import sys; sys.version_info >= (3, 11) or sys.exit("Python 3.11 or later is needed: make PYTHON=python3.11")'
+	@test -d lightsout/design || { echo "This checkout lacks its symbolic links: git clone -c core.symlinks=true" >&2; exit 2; }
 	@echo "Installing the tools into $(VENV)." >&2
 	@test -f $@ || { rm -rf $(VENV) && $(PYTHON) -m venv $(VENV); }
 	@rm -f $@ && $(INSTALL) . && touch $@

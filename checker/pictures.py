@@ -5,7 +5,6 @@ from collections.abc import Mapping
 from itertools import zip_longest
 
 from lightsout.checker.trace import INPUTS, OUTPUTS, Exchange, Grid, Trace, from_port
-from lightsout.formal import contract
 from lightsout.formal.lights.puzzle import Puzzle
 
 
@@ -83,5 +82,5 @@ def headline(trace: Trace) -> str:
     when = f"in cycle {end} after power-up"
     if exchanges and exchanges[-1].last_row is not None and exchanges[-1].end >= end - 1:
         when += f", {end - exchanges[-1].last_row} after the last row of board {len(exchanges)}"
-    sentence = contract.rules(trace.puzzle)[trace.rule]
+    sentence = trace.puzzle.rules[trace.rule]
     return f"The rule `{trace.rule}` is broken {when}.\nThe rule: {sentence}"

@@ -6,7 +6,7 @@ from typing import Any
 
 from lightsout.checker import pictures
 from lightsout.checker.rtl.frontend import Design, Sources
-from lightsout.checker.search.verdict import Outcome
+from lightsout.checker.search.verdict import SearchOutcome
 from lightsout.checker.trace import INPUTS
 from lightsout.formal.lights.puzzle import Puzzle
 from lightsout.toolchain import process
@@ -21,7 +21,7 @@ class Findings:
     """The terminal and the page both take their sentences from here."""
 
     puzzle: Puzzle
-    outcome: Outcome
+    outcome: SearchOutcome
     design: Design | None = None  # None if the time ran out before it was read
     sources: Sources | None = None  # None for an Amaranth component
     cross_check: str | None = None  # the simulator that agreed with our reading of the source

@@ -12,18 +12,18 @@ from pathlib import Path
 from amaranth.back import rtlil
 from amaranth.lib import wiring
 
+from lightsout.checker import reference
 from lightsout.checker.interface import interface
 from lightsout.checker.report import Findings
 from lightsout.checker.rtl import frontend, ports
 from lightsout.checker.rtl.frontend import Design, Sources
 from lightsout.checker.search import verdict
-from lightsout.checker.search.dut_with_monitor import Watched, monitor_netlist
+from lightsout.checker.search.dut_with_monitor import DutWithMonitor, monitor_netlist
 from lightsout.checker.testbench import traffic
 from lightsout.checker.testbench.cross_check import CrossCheck
 from lightsout.checker.testbench.replay import CannotRun
-from lightsout.design.export import netlists
+from lightsout.design.export import lights
 from lightsout.design.pins import to_rtlil
-from lightsout.formal import contract
 from lightsout.formal.lights.puzzle import Puzzle
 from lightsout.toolchain import ice40, process, yosys
 from lightsout.toolchain.errors import OutOfTime, ToolError
@@ -85,7 +85,7 @@ class _Check:
     def __init__(self, puzzle: Puzzle, timeout: float) -> None:
         process.warm(yosys.PROGRAM)
         self.puzzle, self.timeout, self.start = puzzle, timeout, time.monotonic()
-        self.findings = Findings(puzzle, verdict.Outcome(list(contract.rules(puzzle))))
+        self.findings = Findings(puzzle, verdict.SearchOutcome(list(puzzle.rules)))
 
     def left(self) -> float:
         """A little is kept back for starting, stopping and the report."""
@@ -108,7 +108,9 @@ class _Check:
         return self.findings.design
 
     def search(self, design: Design) -> None:
-        self.findings.outcome = verdict.decide(Watched(design.netlist, self.puzzle), self.left())
+        self.findings.outcome = verdict.decide(
+            DutWithMonitor(design.netlist, self.puzzle), self.left()
+        )
         if self.findings.outcome.verdict == "proven":
             with contextlib.suppress(OutOfTime, ToolError):  # the proof stands without them
                 self.findings.areas = _areas(design, self.puzzle, min(self.left(), _AREA_SECONDS))
@@ -139,5 +141,5 @@ class _Check:
 def _areas(design: Design, puzzle: Puzzle, seconds: float) -> dict[str, ice40.Area]:
     with ThreadPoolExecutor(1) as pool:
         yours = pool.submit(ice40.synthesise, design.synthesisable, "read_rtlil", seconds)
-        ours = ice40.synthesise(netlists.verilog(netlists.core_for(puzzle)), seconds=seconds)
+        ours = ice40.synthesise(lights.verilog(reference.core_for(puzzle)), seconds=seconds)
     return {"yours": ice40.area(yours.result()), "ours": ice40.area(ours)}

@@ -9,7 +9,7 @@ from amaranth.lib.wiring import In, Out
 from lightsout.design.socket import Socket
 
 
-class Verdict(enum.Enum):
+class PuzzleVerdict(enum.Enum):
     NONE = 0
     SOLVED = 1
     NO_SOLUTION = 2
@@ -42,7 +42,7 @@ class Exchange(wiring.Component):
                 "store": Out(rows),
                 "key_row": Out(row_width),
                 "ending": Out(1),
-                "verdict": Out(Verdict),
+                "verdict": Out(PuzzleVerdict),
             }
         )
 
@@ -55,14 +55,14 @@ class Exchange(wiring.Component):
             with m.If(last):
                 m.d.sync += [row.eq(0), self.phase.eq(after_the_last)]
 
-        def end(verdict: Verdict) -> None:
+        def end(verdict: PuzzleVerdict) -> None:
             m.d.comb += self.ending.eq(1)
             m.d.sync += [self.phase.eq(Phase.IDLE), self.verdict.eq(verdict)]
 
         m.d.comb += [core.resetn.eq(self.phase != Phase.IDLE), self.key_row.eq(core.key_row)]
         with m.Switch(self.phase):
             with m.Case(Phase.IDLE), m.If(self.start):
-                m.d.sync += [self.phase.eq(Phase.OFFER), self.verdict.eq(Verdict.NONE)]
+                m.d.sync += [self.phase.eq(Phase.OFFER), self.verdict.eq(PuzzleVerdict.NONE)]
             with m.Case(Phase.OFFER):
                 m.d.comb += core.valid.eq(1)
                 with m.Switch(row):
@@ -75,13 +75,13 @@ class Exchange(wiring.Component):
                 with m.If(core.solvable):
                     m.d.sync += self.phase.eq(Phase.COLLECT)
                 with m.Else():
-                    end(Verdict.NO_SOLUTION)
+                    end(PuzzleVerdict.NO_SOLUTION)
             with m.Case(Phase.COLLECT), m.If(core.key_valid):
                 m.d.comb += self.store.eq(1 << row)
                 next_row(Phase.IDLE)
                 with m.If(last):
-                    end(Verdict.SOLVED)
+                    end(PuzzleVerdict.SOLVED)
 
         with m.If(self.abort):
-            m.d.sync += [self.phase.eq(Phase.IDLE), self.verdict.eq(Verdict.NONE), row.eq(0)]
+            m.d.sync += [self.phase.eq(Phase.IDLE), self.verdict.eq(PuzzleVerdict.NONE), row.eq(0)]
         return m

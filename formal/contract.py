@@ -1,6 +1,4 @@
-"""The contract in words: each rule's name and sentence, and the one assumption."""
-
-from lightsout.formal.lights.puzzle import Puzzle
+"""The handshake that both puzzles share, in words: its rules, and the one assumption."""
 
 ASSUMPTION = (
     "The first cycle is a reset. Everything else is free: the power-up state, gaps between rows, "
@@ -14,20 +12,16 @@ HANDSHAKE_RULES = ("reset", "done", "key_valid", "deadline", "ready")
 """Where one cycle breaks several rules, reports name the first in this order."""
 
 
-def rules(puzzle: Puzzle) -> dict[str, str]:
-    """Every rule that holds for a puzzle, in the order of precedence."""
-    shortest = (
-        {"fewest": "No key that clears the board has fewer presses."} if puzzle.fewest else {}
-    )
-    return {
+def handshake_rules(rows: int, deadline: int | None) -> dict[str, str]:
+    """The rules for a puzzle with so many rows. Without a deadline, that rule is left out."""
+    rules = {
         "reset": "After a reset, ready is high, done and key_valid are low, and any board or "
         "answer in progress is forgotten.",
         "done": "done is a single-cycle pulse: once for each board, and never before its last row.",
-        "key_valid": f"key_valid is high in exactly the {puzzle.rows} cycles after a done with "
+        "key_valid": f"key_valid is high in exactly the {rows} cycles after a done with "
         "solvable high.",
-        "deadline": f"The answer comes within {puzzle.cells} cycles of the last row.",
+        "deadline": f"The answer comes within {deadline} cycles of the last row.",
         "ready": "ready is low from the last row until the answer is over, and then high until a "
         f"first row. Between rows it drops for {LONGEST_STALL} cycles at most.",
-        "solvable": "With done, solvable is high if and only if some key clears the board.",
-        "key": "The key rows, top row first, clear the board.",
-    } | shortest
+    }
+    return {name: rules[name] for name in HANDSHAKE_RULES if deadline or name != "deadline"}

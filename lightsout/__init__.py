@@ -1,6 +1,7 @@
 """Puzzle-solving hardware in Amaranth, with machine-checked proofs."""
 
 import importlib
+from pathlib import Path
 from typing import TYPE_CHECKING, Any
 
 if TYPE_CHECKING:
@@ -21,6 +22,12 @@ __all__ = [
     "solve_sudoku",
     "solve_sudokus",
 ]
+
+if Path(__file__).with_name("design").is_file():
+    raise ImportError(
+        "lightsout/design should be a symbolic link, and is a plain file. "
+        "Clone again with `git clone -c core.symlinks=true`; on Windows, do so in WSL."
+    )
 
 # Each is imported when it is first used, as Amaranth and NumPy are slow to load.
 _HOMES = {

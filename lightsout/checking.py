@@ -7,13 +7,12 @@ from typing import TypeVar
 
 from amaranth.lib import wiring
 
-from lightsout.checker import evidence, run
+from lightsout.checker import evidence, reference, run
 from lightsout.checker.report import Findings, Report
 from lightsout.checker.rtl.sources import Sources
 from lightsout.checker.testbench import mismatch
 from lightsout.checker.testbench.cross_check import Mismatch
 from lightsout.dashboard import diagrams, pages
-from lightsout.design.export import netlists
 from lightsout.formal.lights.puzzle import Puzzle
 from lightsout.toolchain.errors import Refused
 
@@ -42,7 +41,7 @@ def check(
     """
     if not timeout > 0:
         raise Refused(f"timeout must be above 0 seconds, not {timeout!r}")
-    puzzle = netlists.check_puzzle(Puzzle(rows, cols, states, fewest))
+    puzzle = reference.check_puzzle(Puzzle(rows, cols, states, fewest))
     if isinstance(design, wiring.Component):
         findings = run.check_component(design, ports or {}, puzzle, timeout)
     else:

@@ -10,7 +10,7 @@ from lightsout.proofs.engines import runner
 from lightsout.proofs.engines.results import Status
 
 
-def run_alone(script: str) -> NoReturn:
+def run_as_script(script: str) -> NoReturn:
     """Run the `JOBS` of the script at this path, print their results, and exit."""
     path = Path(script).resolve()
     jobs = importlib.import_module(f"lightsout.proofs.{path.parent.name}.{path.stem}").JOBS

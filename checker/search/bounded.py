@@ -4,9 +4,9 @@ import tempfile
 from collections.abc import Mapping, Sequence
 from pathlib import Path
 
-from lightsout.checker.search.dut_with_monitor import MONITOR, Watched
+from lightsout.checker.search.dut_with_monitor import MONITOR, DutWithMonitor
 from lightsout.formal.logic import some
-from lightsout.proofs.engines.unroll import Unrolling
+from lightsout.proofs.lights.symbolic_run import Unrolling
 from lightsout.toolchain import smt
 from lightsout.toolchain.gates.netlist import Wire
 from lightsout.toolchain.gates.stimulus import Stimulus
@@ -17,11 +17,11 @@ class Question:
 
     def __init__(
         self,
-        watched: Watched,
+        circuit: DutWithMonitor,
         inputs: Sequence[Mapping[int, int]],
         power_up: Mapping[str, int] | None = None,
     ) -> None:
-        netlist = watched.netlist
+        netlist = circuit.netlist
         # The first reset clears the monitor, so its own power-up state is no part of the question.
         cleared = {name: 0 for name in netlist.registers if name.startswith(MONITOR)}
         self._run = run = Unrolling(netlist, cleared | dict(power_up or {}))

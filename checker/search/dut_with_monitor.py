@@ -1,4 +1,4 @@
-"""A solver's netlist with the monitor's beside it. Every counterexample is judged here."""
+"""The device under test (DUT) with the monitor on its ports. It judges every counterexample."""
 
 import functools
 
@@ -22,15 +22,15 @@ def monitor_netlist(puzzle: Puzzle, answers: bool = True) -> Netlist:
     return yosys.gates_of_rtlil(to_rtlil(Monitor(puzzle, answers), "monitor"))
 
 
-class Watched:
-    """`netlist` has the solver's ports, the monitor's `waited`, and a bit a rule in `broken`."""
+class DutWithMonitor:
+    """`netlist` has the dut's ports, the monitor's `waited`, and a bit a rule in `broken`."""
 
-    def __init__(self, solver: Netlist, puzzle: Puzzle, answers: bool = True) -> None:
-        self.solver, self.puzzle = solver, puzzle
-        self.rules = list(contract.rules(puzzle) if answers else contract.HANDSHAKE_RULES)
+    def __init__(self, dut: Netlist, puzzle: Puzzle, answers: bool = True) -> None:
+        self.dut, self.puzzle = dut, puzzle
+        self.rules = list(puzzle.rules if answers else contract.HANDSHAKE_RULES)
         builder = Builder()
-        inputs = {name: builder.input(name, len(word)) for name, word in solver.inputs.items()}
-        outputs = builder.place(solver, inputs)
+        inputs = {name: builder.input(name, len(word)) for name, word in dut.inputs.items()}
+        outputs = builder.place(dut, inputs)
         verdicts = builder.place(monitor_netlist(puzzle, answers), inputs | outputs, MONITOR)
         broken = [verdicts[f"broken_{rule}"][0] for rule in self.rules]
         waited = builder.netlist.registers.get(f"{MONITOR}handshake.waited", [])
@@ -48,7 +48,7 @@ class Watched:
         """Run a stimulus, up to the first cycle that breaks a rule."""
         if stimulus.cycles[0].get("resetn", 0):
             raise ValueError("the contract assumes that the first cycle is a reset")
-        power_up = {name: stimulus.power_up.get(name, 0) for name in self.solver.registers}
+        power_up = {name: stimulus.power_up.get(name, 0) for name in self.dut.registers}
         cycles = self.simulator.replay(Stimulus(power_up, stimulus.cycles))
         for time, ports in enumerate(cycles):
             del ports["waited"]

@@ -25,7 +25,7 @@ from dataclasses import dataclass, field
 from oxidd.bdd import BDDFunction as Bdd
 
 from lightsout.checker.search.boards import every_board
-from lightsout.checker.search.dut_with_monitor import MONITOR, Watched
+from lightsout.checker.search.dut_with_monitor import MONITOR, DutWithMonitor
 from lightsout.formal.handshake import Phase
 from lightsout.toolchain.errors import OutOfTime
 from lightsout.toolchain.gates.netlist import flat
@@ -83,14 +83,16 @@ class _Frontier:
 class Explorer:
     """If `blind`, the rows are unknown too, which is often enough for the handshake rules."""
 
-    def __init__(self, watched: Watched, rules: Collection[str], blind: bool = False) -> None:
-        self.watched, self.rules, self.logic = watched, tuple(rules), Logic()
-        self.netlist = netlist = watched.netlist
+    def __init__(
+        self, circuit: DutWithMonitor, rules: Collection[str], blind: bool = False
+    ) -> None:
+        self.circuit, self.rules, self.logic = circuit, tuple(rules), Logic()
+        self.netlist = netlist = circuit.netlist
         self.evaluator = Evaluator(netlist, self.logic)
-        self.broken = [netlist.outputs["broken"][watched.rules.index(rule)] for rule in rules]
+        self.broken = [netlist.outputs["broken"][circuit.rules.index(rule)] for rule in rules]
         self._spare = self.logic.variables(MOST_OPENED)
         self._all_spare = functools.reduce(operator.and_, self._spare)
-        puzzle, width = watched.puzzle, len(netlist.inputs["board_row"])
+        puzzle, width = circuit.puzzle, len(netlist.inputs["board_row"])
         self.rows = [[UNKNOWN] * width] * puzzle.rows if blind else every_board(puzzle, self.logic)
 
         self.follower = flat(
@@ -224,7 +226,7 @@ class Explorer:
 
     def _stage(self, state: State) -> int:
         """How far the exchange has come. 0 is idle."""
-        return self._read(state, "phase") * self.watched.puzzle.rows + self._read(state, "row")
+        return self._read(state, "phase") * self.circuit.puzzle.rows + self._read(state, "row")
 
     def _read(self, state: State, register: str) -> int:
         """A register of the handshake monitor. One without bits is not in the netlist."""

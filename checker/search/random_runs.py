@@ -6,7 +6,7 @@ from dataclasses import dataclass
 
 import numpy as np
 
-from lightsout.checker.search.dut_with_monitor import Watched
+from lightsout.checker.search.dut_with_monitor import DutWithMonitor
 from lightsout.checker.trace import Trace
 from lightsout.toolchain.gates.simulator import ALL, LANES, Lanes, from_lanes
 
@@ -22,12 +22,14 @@ class Tally:
     longest: int = 0
 
 
-def run(watched: Watched, cycles: int, seed: int, tally: Tally | None = None) -> Trace | None:
+def run(
+    circuit: DutWithMonitor, cycles: int, seed: int, tally: Tally | None = None
+) -> Trace | None:
     """Make 64 runs from power-up, and return the one that breaks a rule soonest."""
     tally = tally or Tally()
-    watched.simulator.power_up(state := _power_up(watched, seed))
-    for number, inputs in enumerate(_inputs(watched, cycles, seed)):
-        outputs = watched.simulator.run(inputs, len(inputs["valid"]))
+    circuit.simulator.power_up(state := _power_up(circuit, seed))
+    for number, inputs in enumerate(_inputs(circuit, cycles, seed)):
+        outputs = circuit.simulator.run(inputs, len(inputs["valid"]))
         tally.cycles += LANES * len(inputs["valid"])
         tally.boards += int(np.bitwise_count(outputs["done"] & inputs["resetn"]).sum())
         if outputs["broken"].any():
@@ -36,28 +38,28 @@ def run(watched: Watched, cycles: int, seed: int, tally: Tally | None = None) ->
             lane = int(broken[time]).bit_length() - 1
             # Draw the inputs again: a long run is too large to keep in case it fails.
             stimulus = from_lanes(state, {}, lane)
-            for block in itertools.islice(_inputs(watched, cycles, seed), number + 1):
+            for block in itertools.islice(_inputs(circuit, cycles, seed), number + 1):
                 stimulus.cycles.extend(from_lanes({}, block, lane).cycles)
             del stimulus.cycles[number * _BLOCK + time + 1 :]
-            return watched.replay(stimulus)
+            return circuit.replay(stimulus)
     tally.longest = max(tally.longest, cycles)
     return None
 
 
-def quick(watched: Watched) -> Trace | None:
+def quick(circuit: DutWithMonitor) -> Trace | None:
     """Many short runs, for the power-up state, and then a few longer ones."""
     for seed, cycles in enumerate([48] * 16 + [256] * 8 + [_BLOCK] * 4):
-        if trace := run(watched, cycles, seed):
+        if trace := run(circuit, cycles, seed):
             return trace
     return None
 
 
-def reaches(watched: Watched, latency: int) -> bool:
+def reaches(circuit: DutWithMonitor, latency: int) -> bool:
     """Whether some random run has a `done` in this cycle."""
     for seed in range(8):
-        watched.simulator.power_up(_power_up(watched, seed))
-        for inputs in _inputs(watched, 4 * _BLOCK, seed):
-            outputs = watched.simulator.run(inputs, _BLOCK)
+        circuit.simulator.power_up(_power_up(circuit, seed))
+        for inputs in _inputs(circuit, 4 * _BLOCK, seed):
+            outputs = circuit.simulator.run(inputs, _BLOCK)
             hits = outputs["done"][:, 0] & inputs["resetn"][:, 0]
             for bit, lanes in enumerate(outputs["waited"].T):
                 hits &= lanes if latency - 1 >> bit & 1 else ~lanes
@@ -66,12 +68,12 @@ def reaches(watched: Watched, latency: int) -> bool:
     return False
 
 
-def _power_up(watched: Watched, seed: int) -> dict[str, Lanes]:
+def _power_up(circuit: DutWithMonitor, seed: int) -> dict[str, Lanes]:
     rng = np.random.default_rng([seed, 1])
-    return {name: _random(rng, len(word)) for name, word in watched.solver.registers.items()}
+    return {name: _random(rng, len(word)) for name, word in circuit.dut.registers.items()}
 
 
-def _inputs(watched: Watched, cycles: int, seed: int) -> Iterator[dict[str, Lanes]]:
+def _inputs(circuit: DutWithMonitor, cycles: int, seed: int) -> Iterator[dict[str, Lanes]]:
     """Blocks of inputs. Each lane has its own habits of gaps, resets and lights."""
     rng = np.random.default_rng([seed, 0])
 
@@ -91,7 +93,7 @@ def _inputs(watched: Watched, cycles: int, seed: int) -> Iterator[dict[str, Lane
         time = np.arange(start, min(start + _BLOCK, cycles), dtype=np.uint64)[:, None]
         size = len(time), 1
         inputs = {
-            name: _random(rng, len(time), len(word)) for name, word in watched.solver.inputs.items()
+            name: _random(rng, len(time), len(word)) for name, word in circuit.dut.inputs.items()
         }
         silent = np.zeros(size, np.uint64)
         for power, lanes in stretches.items():

@@ -9,7 +9,7 @@ from dataclasses import dataclass
 
 from lightsout.checker.search import random_runs, refine
 from lightsout.checker.search.bounded import Question
-from lightsout.checker.search.dut_with_monitor import Watched
+from lightsout.checker.search.dut_with_monitor import DutWithMonitor
 from lightsout.checker.search.explore import Explorer, Precision
 from lightsout.checker.trace import Trace
 from lightsout.formal.contract import HANDSHAKE_RULES
@@ -43,10 +43,10 @@ Finding = Proof | Depth | random_runs.Tally | Trace | str
 
 
 def symbolic(
-    watched: Watched, rules: Collection[str], seconds: float, blind: bool = False
+    circuit: DutWithMonitor, rules: Collection[str], seconds: float, blind: bool = False
 ) -> Iterator[Finding]:
     """The two ways to refine take turns, with ever more time, each going on where it stopped."""
-    deadline, explorer = time.monotonic() + seconds, Explorer(watched, rules, blind)
+    deadline, explorer = time.monotonic() + seconds, Explorer(circuit, rules, blind)
     ways, turn = deque([(False, Precision()), (True, Precision())]), _FIRST_TURN
     while ways:
         nearest, explorer.precision = ways.popleft()
@@ -79,10 +79,10 @@ def _attempt(
     explorer: Explorer, deadline: float, blind: bool
 ) -> Generator[Finding, None, refine.History | None]:
     """Explore once. Returns the history of what is still in doubt, if anything is."""
-    watched = explorer.watched
+    circuit = explorer.circuit
     if doubt := explorer.explore(deadline):
         history = refine.look_back(explorer, doubt.step, doubt.net)
-        if doubt.net in explorer.broken and (trace := _fault(watched, history)):
+        if doubt.net in explorer.broken and (trace := _fault(circuit, history)):
             yield trace
             return None
         return history
@@ -92,55 +92,55 @@ def _attempt(
     unreached = [
         history
         for cycle, history in extremes.items()
-        if history.guessed and not blind and not random_runs.reaches(watched, cycle)
+        if history.guessed and not blind and not random_runs.reaches(circuit, cycle)
     ]
     yield Proof(explorer.rules, latency, not unreached, explorer.states)
     return unreached[0] if unreached else None
 
 
-def _fault(watched: Watched, history: refine.History) -> Trace | None:
+def _fault(circuit: DutWithMonitor, history: refine.History) -> Trace | None:
     """The history fixes the rows and their timing. z3 picks power-up values, junk and `x`."""
-    question = Question(watched, history.inputs[::-1])
+    question = Question(circuit, history.inputs[::-1])
     with contextlib.suppress(OutOfTime):
         if stimulus := question.example(question.broken, _Z3_SECONDS):
-            trace = watched.replay(stimulus)
+            trace = circuit.replay(stimulus)
             return trace if trace.rule else None
     return None
 
 
-def prove(watched: Watched, seconds: float) -> Iterator[Finding]:
+def prove(circuit: DutWithMonitor, seconds: float) -> Iterator[Finding]:
     """A few random runs, and then the symbolic search for a proof of every rule."""
-    if trace := random_runs.quick(watched):
+    if trace := random_runs.quick(circuit):
         yield trace
     else:
-        yield from symbolic(watched, watched.rules, seconds)
+        yield from symbolic(circuit, circuit.rules, seconds)
 
 
-def hunt(watched: Watched, seconds: float) -> Iterator[Finding]:
+def hunt(circuit: DutWithMonitor, seconds: float) -> Iterator[Finding]:
     """Ever longer random runs. Midway, the lesser results to report if no verdict comes."""
     tally = random_runs.Tally()
     powers = itertools.chain(range(10, _LONGEST_RUN), itertools.cycle([_LONGEST_RUN, 8, 12, 16]))
     for seed, power in enumerate(powers, 100):
-        if trace := random_runs.run(watched, 2**power, seed, tally):
+        if trace := random_runs.run(circuit, 2**power, seed, tally):
             yield trace
             return
         yield tally
         if power == 17:
             with contextlib.suppress(OutOfTime):
-                yield from _deepen(watched, seconds / 12)
+                yield from _deepen(circuit, seconds / 12)
             with contextlib.suppress(OutOfTime, MemoryError):
-                findings = symbolic(watched, HANDSHAKE_RULES, seconds / 12, blind=True)
+                findings = symbolic(circuit, HANDSHAKE_RULES, seconds / 12, blind=True)
                 yield from (finding for finding in findings if not isinstance(finding, str))
 
 
-def _deepen(watched: Watched, seconds: float) -> Iterator[Finding]:
+def _deepen(circuit: DutWithMonitor, seconds: float) -> Iterator[Finding]:
     """Bounded model checking, with every input free."""
-    deadline, reset = time.monotonic() + seconds, {watched.netlist.inputs["resetn"][0]: 0}
+    deadline, reset = time.monotonic() + seconds, {circuit.netlist.inputs["resetn"][0]: 0}
     for depth in itertools.count(2):
-        question = Question(watched, [reset] + [{}] * (depth - 1))
+        question = Question(circuit, [reset] + [{}] * (depth - 1))
         if (left := deadline - time.monotonic()) <= 0:
             return
         if stimulus := question.example(question.broken, left):
-            yield watched.replay(stimulus)
+            yield circuit.replay(stimulus)
             return
         yield Depth(depth)

@@ -9,7 +9,7 @@ from typing import TypeVar
 import numpy as np
 
 from lightsout.checker.search.bounded import Question
-from lightsout.checker.search.dut_with_monitor import Watched
+from lightsout.checker.search.dut_with_monitor import DutWithMonitor
 from lightsout.checker.trace import Trace
 from lightsout.toolchain.errors import OutOfTime
 from lightsout.toolchain.gates.reader import X
@@ -29,16 +29,16 @@ class Counterexample:
     x_cycles: list[int]
 
 
-def shorten(watched: Watched, trace: Trace, seconds: float) -> Counterexample:
+def shorten(circuit: DutWithMonitor, trace: Trace, seconds: float) -> Counterexample:
     """A change is kept only if the run still breaks a rule. The result is replayed once more."""
-    run = _Run(watched, trace, time.monotonic() + seconds)
+    run = _Run(circuit, trace, time.monotonic() + seconds)
     run.drop_cycles()
     run.calm_inputs()
     run.drop_cycles()
-    trace = watched.replay(from_lanes(run.state, run.inputs, 0))
+    trace = circuit.replay(from_lanes(run.state, run.inputs, 0))
     if trace.rule is None:
         raise AssertionError("a shortened trace no longer fails")
-    registers, x_cycles = _Chance(watched, trace, time.monotonic() + seconds).needed()
+    registers, x_cycles = _Chance(circuit, trace, time.monotonic() + seconds).needed()
     return Counterexample(trace, {name: trace.power_up[name] for name in registers}, x_cycles)
 
 
@@ -55,9 +55,9 @@ def _halving(items: Sequence[T], accept: Callable[[Sequence[T]], bool], deadline
 class _Run:
     """A failing run, the same in every lane."""
 
-    def __init__(self, watched: Watched, trace: Trace, deadline: float) -> None:
-        self.watched, self.deadline = watched, deadline
-        self.state, self.inputs = to_lanes(watched.solver, trace.stimulus)
+    def __init__(self, circuit: DutWithMonitor, trace: Trace, deadline: float) -> None:
+        self.circuit, self.deadline = circuit, deadline
+        self.state, self.inputs = to_lanes(circuit.dut, trace.stimulus)
         self.idle = np.array(
             [ports["ready"] and not ports["valid"] for ports in trace.cycles], bool
         )
@@ -68,8 +68,8 @@ class _Run:
         return len(self.inputs["valid"])
 
     def keep_if_failing(self, inputs: dict[str, Lanes]) -> bool:
-        self.watched.simulator.power_up(self.state)
-        broken = self.watched.simulator.run(inputs, len(inputs["valid"]))["broken"].any(axis=1)
+        self.circuit.simulator.power_up(self.state)
+        broken = self.circuit.simulator.run(inputs, len(inputs["valid"]))["broken"].any(axis=1)
         if broken.any():
             self.inputs = {name: words[: broken.argmax() + 1] for name, words in inputs.items()}
         return bool(broken.any())
@@ -112,10 +112,10 @@ class _Run:
 class _Chance:
     """Frees a trace's power-up values and `x` choices, as far as it then still always fails."""
 
-    def __init__(self, watched: Watched, trace: Trace, deadline: float) -> None:
-        self.watched, self.trace, self.deadline = watched, trace, deadline
+    def __init__(self, circuit: DutWithMonitor, trace: Trace, deadline: float) -> None:
+        self.circuit, self.trace, self.deadline = circuit, trace, deadline
         self.rng = np.random.default_rng(0)
-        self.state, self.inputs = to_lanes(watched.solver, trace.stimulus)
+        self.state, self.inputs = to_lanes(circuit.dut, trace.stimulus)
         self.free: set[str | int] = set()  # registers by name, and the `x` of cycles by number
 
     def needed(self) -> tuple[list[str], list[int]]:
@@ -141,13 +141,13 @@ class _Chance:
         if cycles := [item for item in free if isinstance(item, int)]:
             inputs[X] = inputs[X].copy()
             inputs[X][cycles] = random(inputs[X][cycles])
-        self.watched.simulator.power_up(state)
-        broken = self.watched.simulator.run(inputs, len(self.trace.cycles))["broken"]
-        return bool(broken[-1, self.watched.rules.index(str(self.trace.rule))] == ALL)
+        self.circuit.simulator.power_up(state)
+        broken = self.circuit.simulator.run(inputs, len(self.trace.cycles))["broken"]
+        return bool(broken[-1, self.circuit.rules.index(str(self.trace.rule))] == ALL)
 
     def _fails_always(self, free: set[str | int]) -> bool:
         """Random values miss the one value that works, such as a wide register's initialiser."""
-        netlist, trace = self.watched.netlist, self.trace
+        netlist, trace = self.circuit.netlist, self.trace
         size, left = len(netlist.gates) * len(trace.cycles), self.deadline - time.monotonic()
         if size > _SMALL_ENOUGH_FOR_Z3 or left <= 0:
             return True
@@ -161,7 +161,7 @@ class _Chance:
             for number, ports in enumerate(trace.cycles)
         ]
         fixed = {name: value for name, value in trace.power_up.items() if name not in free}
-        question = Question(self.watched, inputs, fixed)
+        question = Question(self.circuit, inputs, fixed)
         with contextlib.suppress(OutOfTime):
             return question.example(~question.broken, left) is None
         return True

@@ -8,7 +8,7 @@ from pathlib import Path
 from typing import Literal
 
 from lightsout.checker.search import searches
-from lightsout.checker.search.dut_with_monitor import Watched
+from lightsout.checker.search.dut_with_monitor import DutWithMonitor
 from lightsout.checker.search.random_runs import Tally
 from lightsout.checker.search.searches import Depth, Finding, Proof
 from lightsout.checker.search.shorten import Counterexample, shorten
@@ -20,7 +20,7 @@ from lightsout.toolchain.gates.waveform import write_vcd
 
 
 @dataclass
-class Outcome:
+class SearchOutcome:
     """All that has been established about a solver."""
 
     rules: list[str]
@@ -41,11 +41,11 @@ class Outcome:
             return Status.FAILED
         return Status.PROVEN if self.proof and rule in self.proof.rules else Status.UNDECIDED
 
-    def take(self, finding: Finding, watched: Watched, seconds: float) -> bool:
+    def take(self, finding: Finding, circuit: DutWithMonitor, seconds: float) -> bool:
         """Note a finding, and say whether it is the last needed. `seconds` is for shortening."""
         match finding:
             case Trace(rule=str()):
-                self.counterexample = shorten(watched, finding, seconds)
+                self.counterexample = shorten(circuit, finding, seconds)
                 self.log.append(f"A run of {len(finding.cycles):,} cycles breaks a rule.")
                 return True
             case Proof() if not self.proof or len(finding.rules) >= len(self.proof.rules):
@@ -63,11 +63,11 @@ class Outcome:
         return False
 
 
-def decide(watched: Watched, seconds: float) -> Outcome:
+def decide(circuit: DutWithMonitor, seconds: float) -> SearchOutcome:
     """Run both searches, each in a process of its own, until one has a verdict or time is up."""
-    outcome, deadline = Outcome(watched.rules), time.monotonic() + seconds
+    outcome, deadline = SearchOutcome(circuit.rules), time.monotonic() + seconds
     both = [searches.prove, searches.hunt]
-    tasks = [workers.Task(functools.partial(s, watched, seconds), seconds) for s in both]
+    tasks = [workers.Task(functools.partial(s, circuit, seconds), seconds) for s in both]
     with contextlib.closing(workers.run(tasks, at_once=2)) as events:
         for number, event in events:
             if isinstance(event, workers.Ended):
@@ -78,26 +78,26 @@ def decide(watched: Watched, seconds: float) -> Outcome:
                 continue
             if isinstance(event, Trace):
                 events.close()  # free the cores for shortening
-            if outcome.take(event, watched, min(2, (deadline - time.monotonic()) / 2)):
+            if outcome.take(event, circuit, min(2, (deadline - time.monotonic()) / 2)):
                 break
     return outcome
 
 
-def decide_here(watched: Watched, seconds: float) -> Outcome:
+def decide_here(circuit: DutWithMonitor, seconds: float) -> SearchOutcome:
     """The search for a proof alone, for a caller that is already in a process with limits."""
-    outcome = Outcome(watched.rules)
+    outcome = SearchOutcome(circuit.rules)
     try:
-        for finding in searches.prove(watched, seconds):
-            if outcome.take(finding, watched, 2):
+        for finding in searches.prove(circuit, seconds):
+            if outcome.take(finding, circuit, 2):
                 break
     except OutOfTime as error:
         outcome.log.append(f"The time ran out: {error}.")
     return outcome
 
 
-def as_result(name: str, watched: Watched, folder: Path, seconds: float) -> Result:
+def as_result(name: str, circuit: DutWithMonitor, folder: Path, seconds: float) -> Result:
     """Check a solver within a job, and leave the log and any waveform in the job's folder."""
-    outcome = decide_here(watched, seconds)
+    outcome = decide_here(circuit, seconds)
     with (folder / f"{name}.log").open("a", encoding="utf-8") as log:
         print(*outcome.log, sep="\n", file=log)
     detail = outcome.log[-1] if outcome.verdict == "undecided" else ""
@@ -105,5 +105,5 @@ def as_result(name: str, watched: Watched, folder: Path, seconds: float) -> Resu
     if outcome.counterexample is None:
         return result
     trace = outcome.counterexample.trace
-    write_vcd(folder / f"{name}.vcd", watched.solver, trace.stimulus)
+    write_vcd(folder / f"{name}.vcd", circuit.dut, trace.stimulus)
     return replace(result, trace=trace, waveform=f"{name}.vcd")

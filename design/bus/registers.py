@@ -7,7 +7,7 @@ from amaranth.lib.wiring import In, Out
 from lightsout.design.bus import register_map as regs
 from lightsout.design.bus.register_map import Identity, Register
 from lightsout.design.bus.wishbone import Wishbone
-from lightsout.design.exchange import Exchange, Phase, Verdict
+from lightsout.design.exchange import Exchange, Phase, PuzzleVerdict
 from lightsout.design.socket import Socket
 
 
@@ -91,7 +91,7 @@ class Registers(wiring.Component):
             regs.IRQ_ENABLE.address: regs.IRQ_ENABLE.pack(done=self._enabled),
             regs.IRQ_PENDING.address: regs.IRQ_PENDING.pack(done=self._pending),
             **self._words(regs.PUZZLE, self._puzzle),
-            **{at: Mux(verdict == Verdict.SOLVED, word, 0) for at, word in answer.items()},
+            **{at: Mux(verdict == PuzzleVerdict.SOLVED, word, 0) for at, word in answer.items()},
         }
 
     def _words(self, register: Register, rows: list[Signal]) -> dict[int, Value]:

@@ -1,11 +1,20 @@
-"""The register map as text: for the exported Verilog, for C, and for the manual."""
+"""The peripheral as a Verilog file, and its register map for C and for the manual."""
 
 from collections.abc import Iterator
 
+from lightsout.design.bus.peripheral import Core, Peripheral, identity
 from lightsout.design.bus.register_map import REGISTERS, WORDS_PER_ROW, Identity, Register
+from lightsout.design.export.verilog import verilog_file
+from lightsout.design.sudoku.core import Sudoku
 
 
-def header(module: str, identity: Identity) -> str:
+def verilog(core: Core) -> str:
+    """The file that either export writes with `--bus wishbone`."""
+    module = "sudoku_wishbone" if isinstance(core, Sudoku) else "lights_out_wishbone"
+    return verilog_file(Peripheral(core), module, _header(module, identity(core)))
+
+
+def _header(module: str, identity: Identity) -> str:
     """A Verilog comment that tells the peripheral's user all that they need."""
     table = "\n".join(f"//   {a}  {b:11} {c:17} {d:6} {e}" for a, c, b, d, e in _rows())
     return f"""\

@@ -1,9 +1,15 @@
-"""The text that stands at the top of an exported core."""
+"""The Lights Out core as a Verilog file."""
 
+from lightsout.design.export.verilog import verilog_file
 from lightsout.design.lights.core import LightsOut
 
 
-def header(core: LightsOut) -> str:
+def verilog(core: LightsOut) -> str:
+    """The file that `lightsout export` writes."""
+    return verilog_file(core, "lights_out", _header(core))
+
+
+def _header(core: LightsOut) -> str:
     """A Verilog comment that tells the core's user all that they need."""
     rows, bits = core.rows, f"[{len(core.board_row) - 1}:0]"
     goal = ", in the fewest presses" if core.fewest else ""

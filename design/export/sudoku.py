@@ -1,9 +1,16 @@
-"""The text that stands at the top of the exported Sudoku core."""
+"""The Sudoku core as a Verilog file."""
 
+from lightsout.design.export.verilog import verilog_file
+from lightsout.design.sudoku.core import Sudoku
 from lightsout.design.sudoku.geometry import Geometry
 
 
-def header(box: int) -> str:
+def verilog(core: Sudoku) -> str:
+    """The file that `lightsout sudoku export` writes."""
+    return verilog_file(core, "sudoku", _header(core.box))
+
+
+def _header(box: int) -> str:
     """A Verilog comment that tells the core's user all that they need."""
     size, bits = Geometry(box).size, Geometry(box).bits
     row = f"[{size * bits - 1}:0]"

@@ -9,7 +9,7 @@ from amaranth.lib import wiring
 from amaranth.lib.wiring import In, Out
 
 from lightsout.design.lights import algebra
-from lightsout.design.lights.rows import Rows
+from lightsout.design.lights.three_colours import Rows
 
 
 def schedule(keys: int, deadline: int) -> tuple[int, int]:

@@ -6,8 +6,8 @@ from amaranth.lib import wiring
 from lightsout.design.handshake import Handshake
 from lightsout.design.lights import algebra
 from lightsout.design.lights.chooser import Chooser, schedule
-from lightsout.design.lights.rows import Rows
 from lightsout.design.lights.shape import check_shape
+from lightsout.design.lights.three_colours import Rows
 
 
 class LightsOut(wiring.Component):

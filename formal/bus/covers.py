@@ -18,7 +18,7 @@ COVERS = {
 
 def covers(m: Module, monitor: BusMonitor) -> dict[str, Value]:
     """The condition for each name in `COVERS`."""
-    wb, row = monitor.wb, 2 * monitor.watched
+    wb, row = monitor.wb, 2 * monitor.followed_row
 
     def read(address: Value | int) -> Value:
         return wb.ack & ~wb.we & (wb.adr == address) & past(m, wb.adr == address) & (wb.dat_r != 0)

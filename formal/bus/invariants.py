@@ -8,15 +8,15 @@ from lightsout.formal.bus.monitor import BusMonitor
 
 INVARIANTS = {
     "same_progress": "The registers are at the step and the row that the monitor expects.",
-    "same_puzzle": "The watched row of the puzzle is stored as it was written.",
-    "same_answer": "Once the core has sent the watched row of its key, that is stored as sent.",
+    "same_puzzle": "The followed row of the puzzle is stored as it was written.",
+    "same_answer": "Once the core has sent the followed row of its key, that is stored as sent.",
     "same_status": "The verdict, the cycles and the interrupt's bits are the monitor's.",
 }
 
 
 def invariants(registers: Registers, monitor: BusMonitor) -> dict[str, Value]:
     """The condition for each name in `INVARIANTS`."""
-    exchange, rows, watched = registers._exchange, monitor.rows, monitor.watched
+    exchange, rows, followed = registers._exchange, monitor.rows, monitor.followed_row
     row, all_in = exchange._row, (monitor.rows_in == rows)
     none_out = ~monitor.sending & (monitor.rows_out == 0)
     expected = {
@@ -26,13 +26,13 @@ def invariants(registers: Registers, monitor: BusMonitor) -> dict[str, Value]:
         Phase.COLLECT: monitor.running & (row == monitor.rows_out) & all_in & monitor.sending,
     }
     as_expected = Cat((exchange.phase == phase) & holds for phase, holds in expected.items())
-    was_sent = Mux(monitor.running, monitor.rows_out > watched, monitor.solved)
+    was_sent = Mux(monitor.running, monitor.rows_out > followed, monitor.solved)
     verdict = Cat(monitor.solved, monitor.unsolvable)
     ours = Cat(exchange.verdict, registers._cycles, registers._enabled, registers._pending)
     return {
-        "same_progress": as_expected.any() & (row < rows) & (watched < rows),
-        "same_puzzle": Array(registers._puzzle)[watched] == monitor.written,
-        "same_answer": ~was_sent | (Array(registers._answer)[watched] == monitor.sent),
+        "same_progress": as_expected.any() & (row < rows) & (followed < rows),
+        "same_puzzle": Array(registers._puzzle)[followed] == monitor.written,
+        "same_answer": ~was_sent | (Array(registers._answer)[followed] == monitor.sent),
         "same_status": (ours == Cat(verdict, monitor.cycles, monitor.enabled, monitor.pending))
         & Mux(monitor.running, verdict == 0, verdict != 3),
     }

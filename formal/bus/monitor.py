@@ -39,7 +39,7 @@ class BusMonitor(Elaboratable):
         self.wb, self.irq, self.core, self.rows = wb, irq, core, rows
         self.broken = {name: Signal(name=f"broken_{name}") for name in RULES}
         self.any_row = Signal(range(rows))
-        self.watched = Signal(range(rows), reset_less=True)
+        self.followed_row = Signal(range(rows), reset_less=True)
         self.written = Signal(len(core.board_row))  # that row of the puzzle, as the host wrote it
         self.sent = Signal(len(core.key_row))  # that row of the key, as the core sent it
 
@@ -79,11 +79,11 @@ class BusMonitor(Elaboratable):
 
         offering = self.running & (self.rows_in < self.rows)
         rule("puzzle", core.valid == offering)
-        with m.If(offering & (self.rows_in == self.watched)):
+        with m.If(offering & (self.rows_in == self.followed_row)):
             rule("puzzle", core.board_row == self.written)
 
         for half in range(2):
-            place, bits = 2 * self.watched + half, slice(32 * half, 32 * half + 32)
+            place, bits = 2 * self.followed_row + half, slice(32 * half, 32 * half + 32)
             reads("read_back", PUZZLE + place, self.written[bits])
             reads("answer", ANSWER + place, Mux(self.solved, self.sent, 0)[bits])
         reads("status", STATUS, Cat(self.solved, self.unsolvable, self.running))
@@ -108,11 +108,11 @@ class BusMonitor(Elaboratable):
     def _follow_the_host(self, m: Module) -> None:
         wb = self.wb
         with m.If(ResetSignal()):
-            m.d.sync += self.watched.eq(Mux(self.any_row < self.rows, self.any_row, 0))
+            m.d.sync += self.followed_row.eq(Mux(self.any_row < self.rows, self.any_row, 0))
         m.d.sync += self.asked.eq(wb.cyc & wb.stb & ~wb.ack)
         for low in range(0, len(self.written), 8):
             half, byte = divmod(low // 8, 4)
-            with m.If(self.writes(PUZZLE + 2 * self.watched + half, byte) & ~self.running):
+            with m.If(self.writes(PUZZLE + 2 * self.followed_row + half, byte) & ~self.running):
                 m.d.sync += self.written[low : low + 8].eq(wb.dat_w.word_select(byte, 8))
         with m.If(self.writes(IRQ_ENABLE)):
             m.d.sync += self.enabled.eq(wb.dat_w[0])
@@ -138,7 +138,7 @@ class BusMonitor(Elaboratable):
                 finish(self.unsolvable)
         with m.Elif(self.running & core.key_valid):
             m.d.sync += self.rows_out.eq(self.rows_out + 1)
-            with m.If(self.rows_out == self.watched):
+            with m.If(self.rows_out == self.followed_row):
                 m.d.sync += self.sent.eq(core.key_row)
             with m.If(self.rows_out == self.rows - 1):
                 finish(self.solved)

@@ -20,7 +20,7 @@ class Monitor(wiring.Component):
 
     def __init__(self, puzzle: Puzzle, answers: bool = True) -> None:
         self.puzzle, self.answers = puzzle, answers
-        rules = contract.rules(puzzle) if answers else contract.HANDSHAKE_RULES
+        rules = puzzle.rules if answers else contract.HANDSHAKE_RULES
         super().__init__(
             dict.fromkeys(["valid", "ready", "done", "solvable", "key_valid"], In(1))
             | dict.fromkeys(["board_row", "key_row"], In(puzzle.row_bits))

@@ -6,6 +6,8 @@ from collections.abc import Callable, Sequence
 from dataclasses import dataclass
 from typing import TypeVar
 
+from lightsout.formal.contract import handshake_rules
+
 T = TypeVar("T")
 
 
@@ -33,6 +35,16 @@ class Puzzle:
     @property
     def cells(self) -> int:
         return self.rows * self.cols
+
+    @property
+    def rules(self) -> dict[str, str]:
+        """What a solver for this puzzle must do: each rule's name and sentence."""
+        rules = handshake_rules(self.rows, deadline=self.cells)
+        rules["solvable"] = "With done, solvable is high if and only if some key clears the board."
+        rules["key"] = "The key rows, top row first, clear the board."
+        if self.fewest:
+            rules["fewest"] = "No key that clears the board has fewer presses."
+        return rules
 
     def buttons_for(self, light: int) -> list[int]:
         """The buttons that reach a light: its own, and those above, below, left and right."""

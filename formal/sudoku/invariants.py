@@ -24,8 +24,8 @@ from lightsout.formal.logic import (
     some,
     within,
 )
-from lightsout.formal.sudoku.moment import Guess, Moment
 from lightsout.formal.sudoku.rules import Grid
+from lightsout.formal.sudoku.snapshot import Guess, Snapshot
 from lightsout.toolchain.gates.netlist import Bit
 
 Parts = dict[str, Implication]
@@ -50,7 +50,7 @@ def invariants(core: Sudoku, monitor: HandshakeMonitor) -> dict[str, Value]:
     }
 
 
-def in_step(now: Moment) -> Parts:
+def in_step(now: Snapshot) -> Parts:
     """The core is in the phase and at the row that the recorder expects."""
     phase, row = now.wires["recorder.phase"], now.wires["recorder.row"]
     waiting = now.searching | now["done"]
@@ -63,14 +63,14 @@ def in_step(now: Moment) -> Parts:
     }
 
 
-def guess_is_open(now: Moment) -> Parts:
+def guess_is_open(now: Snapshot) -> Parts:
     """A guess is made in exactly one cell, which is empty."""
     row, column = now.wires["guesser.row"], now.wires["guesser.column"]
     empty = within(now.wires["picked"], [~bit for bit in now.filled])
     return {"cell": Implication(now["guessing"], [exactly_one(row), exactly_one(column), *empty])}
 
 
-def stack_is_a_chain(now: Moment) -> Parts:
+def stack_is_a_chain(now: Snapshot) -> Parts:
     """An entry has the filled cells of those below it, and more. So entry i has at least i."""
     entry, later, is_entry = now.entry(now.i), now.entry(now.j), now.has_entry(now.i)
     one_cell = [exactly_one(entry.row), exactly_one(entry.column)]
@@ -87,7 +87,7 @@ def stack_is_a_chain(now: Moment) -> Parts:
     }
 
 
-def clues_stay(now: Moment) -> Parts:
+def clues_stay(now: Snapshot) -> Parts:
     """The clues stand in the grid as they were taken, and no entry of the stack can undo one."""
     is_clue = [some(clue) for clue in now.clues]
     loaded = [
@@ -101,7 +101,7 @@ def clues_stay(now: Moment) -> Parts:
     }
 
 
-def grid_is_checked(now: Moment) -> Parts:
+def grid_is_checked(now: Snapshot) -> Parts:
     """A full grid without a conflict is valid, and it is that grid which goes out."""
     valid, shown = now.rules.valid(now.digits), list(map(equal, now.key, now.digits))
     return {
@@ -111,7 +111,7 @@ def grid_is_checked(now: Moment) -> Parts:
     }
 
 
-def solution_is_ahead(now: Moment) -> Parts:
+def solution_is_ahead(now: Snapshot) -> Parts:
     """Any solution agrees with the grid, or lies under an untried digit of a stacked guess."""
     sought, entry = now.searching & now.solvable, now.entry(now.i)
     agrees = list(map(equal, now.digits, now.solution))
@@ -127,14 +127,14 @@ def solution_is_ahead(now: Moment) -> Parts:
     }
 
 
-def on_course(now: Moment) -> list[Bit]:
+def on_course(now: Snapshot) -> list[Bit]:
     """The filled cells hold the solution's digits, the others none, and none of it is banned."""
     cells = zip(now.digits, now.solution, now.filled, strict=True)
     agrees = [equal(held, [filled & bit for bit in digit]) for held, digit, filled in cells]
     return agrees + spares_solution(now, now.words("propagator.banned__{}"))
 
 
-def spares_solution(now: Moment, bans: Grid) -> list[Bit]:
+def spares_solution(now: Snapshot, bans: Grid) -> list[Bit]:
     """No digit is banned from a segment in which the solution has it."""
     shape = Geometry(now.rules.box)
     segments = shape.segments(shape.rows) | shape.segments(shape.columns)
@@ -145,7 +145,7 @@ def spares_solution(now: Moment, bans: Grid) -> list[Bit]:
     ]
 
 
-def next_level(now: Moment) -> Word:
+def next_level(now: Snapshot) -> Word:
     """A guess that misses the solution puts it aside, and the retry that hits it takes it up."""
     guess, none = Guess(now.wires["stack.entry"], now.rules), constant(0, now.level)
     tried = lowest(guess.options)
@@ -156,17 +156,17 @@ def next_level(now: Moment) -> Word:
     return either(taken_up | ~now.searching, none, level)
 
 
-def work_left(now: Moment) -> Word:
+def work_left(now: Snapshot) -> Word:
     """A number that falls in each cycle of a search. Place 1 is its most significant."""
     return [bit for place in reversed(places(now)) for bit in work_at(replace(now, i=place))]
 
 
-def places(now: Moment) -> list[Word]:
+def places(now: Snapshot) -> list[Word]:
     """One for each entry that the stack can need, and one more."""
     return [constant(place + 1, now.i) for place in range(now.rules.cells + 1)]
 
 
-def work_at(now: Moment) -> Word:
+def work_at(now: Snapshot) -> Word:
     """Place `i` of the work left.
 
     An entry's place has the cells that were empty before it, above its options. Each place after
@@ -179,5 +179,5 @@ def work_at(now: Moment) -> Word:
     return either(now.has_entry(now.i), stacked, current)
 
 
-def _cells(now: Moment) -> range:
+def _cells(now: Snapshot) -> range:
     return range(now.rules.cells)

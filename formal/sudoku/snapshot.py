@@ -36,7 +36,7 @@ class Guess:
 
 
 @dataclass(frozen=True)
-class Moment:
+class Snapshot:
     """The designer's wires, and four symbols that are no part of the core.
 
     `solution` is any grid, and `i` and `j` are any two numbers. They never change, so what is
@@ -60,7 +60,7 @@ class Moment:
         names = takewhile(self.wires.__contains__, map(pattern.format, count()))
         return [self.wires[name] for name in names]
 
-    def instances(self) -> list["Moment"]:
+    def instances(self) -> list["Snapshot"]:
         """What holds for all `i` and `j` holds for these."""
         pairs = (self.i, self.j), (self.i, self.depth), (self.j, self.depth), (self.depth, self.j)
         return [replace(self, i=i, j=j) for i, j in pairs]

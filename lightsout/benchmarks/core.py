@@ -3,7 +3,7 @@
 from concurrent.futures import ThreadPoolExecutor
 
 from lightsout.benchmarks.table import Table, correct_verilog
-from lightsout.design.export import netlists
+from lightsout.design.export import lights
 from lightsout.design.lights.core import LightsOut
 from lightsout.toolchain import ice40, process, yosys
 
@@ -20,7 +20,7 @@ def figures(source: str, read: str = "read_verilog") -> list[object]:
 
 def measure() -> Table:
     process.warm(yosys.PROGRAM)
-    designs = {"this core": (netlists.verilog(LightsOut()), "read_verilog")}
+    designs = {"this core": (lights.verilog(LightsOut()), "read_verilog")}
     for path in correct_verilog():
         designs[path.name] = path.read_text("utf-8"), "read_slang -j 1"
     with ThreadPoolExecutor(2) as pool:

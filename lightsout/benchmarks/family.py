@@ -4,7 +4,8 @@ from concurrent.futures import ThreadPoolExecutor
 
 from lightsout.benchmarks import core
 from lightsout.benchmarks.table import Table
-from lightsout.design.export import netlists
+from lightsout.checker import reference
+from lightsout.design.export import lights
 from lightsout.formal.lights.puzzle import Puzzle
 from lightsout.toolchain import process, yosys
 
@@ -18,9 +19,9 @@ _PUZZLES = [
 
 def measure() -> Table:
     process.warm(yosys.PROGRAM)
-    cores = [netlists.core_for(puzzle) for puzzle in _PUZZLES]
+    cores = [reference.core_for(puzzle) for puzzle in _PUZZLES]
     with ThreadPoolExecutor(2) as pool:
-        measured = pool.map(core.figures, [netlists.verilog(each) for each in cores])
+        measured = pool.map(core.figures, [lights.verilog(each) for each in cores])
     rows = [
         [f"{puzzle}{', fewest' * puzzle.fewest}", *figures, each.latency]
         for puzzle, each, figures in zip(_PUZZLES, cores, measured, strict=True)

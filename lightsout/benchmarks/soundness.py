@@ -9,7 +9,7 @@ from lightsout.benchmarks.table import Table, correct_verilog
 from lightsout.checker.interface import interface
 from lightsout.checker.rtl import frontend
 from lightsout.checker.search import random_runs, searches
-from lightsout.checker.search.dut_with_monitor import Watched
+from lightsout.checker.search.dut_with_monitor import DutWithMonitor
 from lightsout.checker.trace import Trace
 from lightsout.design.export import netlists
 from lightsout.design.lights.core import LightsOut
@@ -62,26 +62,26 @@ def judge(netlist: Netlist, faults: Sequence[Fault]) -> Iterator[str]:
     """Yield the columns that each mutant counts in."""
     to_sweep = _SWEPT
     for fault in faults:
-        watched = Watched(fault.plant(netlist), Puzzle())
+        circuit = DutWithMonitor(fault.plant(netlist), Puzzle())
         # The symbolic search goes first here. Random runs would hide a false proof from the count.
         try:
-            finding = _first(searches.symbolic(watched, watched.rules, _SECONDS / 5))
-            finding = finding or _first(searches.prove(watched, _SECONDS))
+            finding = _first(searches.symbolic(circuit, circuit.rules, _SECONDS / 5))
+            finding = finding or _first(searches.prove(circuit, _SECONDS))
         except MemoryError:
             continue
         if isinstance(finding, Trace):
             yield "failed"
-            if Watched(fault.plant(netlist), Puzzle()).replay(finding.stimulus).rule is None:
+            if DutWithMonitor(fault.plant(netlist), Puzzle()).replay(finding.stimulus).rule is None:
                 yield "false verdicts"
         elif finding:
             yield "proven"
             wrong = bool(
-                random_runs.quick(watched) or random_runs.run(watched, _LONG_RUN, seed=1000)
+                random_runs.quick(circuit) or random_runs.run(circuit, _LONG_RUN, seed=1000)
             )
             if to_sweep and finding.latency[0] == finding.latency[1]:
                 to_sweep -= 1
                 yield "of those, swept"
-                wrong |= every_board.sweep(watched.solver, Puzzle(), finding.latency[0]).wrong > 0
+                wrong |= every_board.sweep(circuit.dut, Puzzle(), finding.latency[0]).wrong > 0
             if wrong:
                 yield "false verdicts"
 

@@ -5,7 +5,7 @@ import statistics
 from collections.abc import Callable, Iterator, Sequence
 
 from lightsout.benchmarks.table import Table, public_data
-from lightsout.design.export import netlists
+from lightsout.design.export import sudoku
 from lightsout.design.sudoku.core import Sudoku
 from lightsout.readers.sudoku import reader
 from lightsout.solvers.sudoku import grids, solver
@@ -23,7 +23,7 @@ _Statistic = Callable[[Sequence[int]], float]
 
 def measure() -> Table:
     counted = cycles()
-    routed = ecp5.route(netlists.verilog(Sudoku()))
+    routed = ecp5.route(sudoku.verilog(Sudoku()))
     rows: list[list[object]] = [
         [
             name,

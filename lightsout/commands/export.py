@@ -8,9 +8,9 @@ import time
 from pathlib import Path
 
 from lightsout import terminal
-from lightsout.checker import pictures
+from lightsout.checker import pictures, reference
 from lightsout.commands import options, verilog_output
-from lightsout.design.export import netlists
+from lightsout.design.export import lights
 from lightsout.proofs.bus import peripheral as bus
 from lightsout.proofs.engines import runner
 from lightsout.proofs.engines.results import Job
@@ -29,12 +29,12 @@ def add_arguments(parser: argparse.ArgumentParser) -> None:
 
 
 def run(arguments: argparse.Namespace) -> int:
-    puzzle = netlists.check_puzzle(options.puzzle(arguments))
-    verilog = verilog_output.write(netlists.core_for(puzzle), arguments)
+    puzzle = reference.check_puzzle(options.puzzle(arguments))
+    verilog = verilog_output.write(reference.core_for(puzzle), lights.verilog, arguments)
     if not arguments.prove:
         return 0
     if arguments.bus:
-        jobs = [family.job(puzzle), bus.job(functools.partial(netlists.core_for, puzzle), "bus")]
+        jobs = [family.job(puzzle), bus.job(functools.partial(reference.core_for, puzzle), "bus")]
     else:
         jobs = [family.job(puzzle, verilog=verilog)]
     return _prove(jobs, arguments.timeout)
@@ -45,7 +45,7 @@ def _prove(jobs: list[Job], timeout: float) -> int:
     start = time.monotonic()
     with tempfile.TemporaryDirectory(prefix="lightsout-") as folder, terminal.progress("Proving"):
         results = [result for _, result in runner.run(jobs, Path(folder), timeout)]
-    claims = {prop.name: prop.words for job in jobs for prop in job.properties}
+    claims = {prop.name: prop.claim for job in jobs for prop in job.properties}
     for result in results:
         words = claims[result.name] if result.status.passed else result.detail or result.name
         if result.trace:

@@ -88,9 +88,9 @@ def _list(jobs: Sequence[Job], as_json: bool) -> None:
     for job in jobs:
         for prop in job.properties:
             if as_json:
-                print(json.dumps({"name": prop.name, "claim": prop.words, "slow": job.slow}))
+                print(json.dumps({"name": prop.name, "claim": prop.claim, "slow": job.slow}))
             else:
-                print(f"{prop.name:42}{'--all' if job.slow else '':7}{prop.words}")
+                print(f"{prop.name:42}{'--all' if job.slow else '':7}{prop.claim}")
 
 
 def _show(job: Job, result: Result, as_json: bool, shown: set[str]) -> None:
@@ -99,7 +99,7 @@ def _show(job: Job, result: Result, as_json: bool, shown: set[str]) -> None:
     folder = runner.folder_of(job, BUILD)
     if as_json:
         line = {"name": result.name, "status": result.status, "seconds": result.seconds}
-        line |= {"claim": prop.words, "engine": prop.engine, "detail": result.detail}
+        line |= {"claim": prop.claim, "engine": prop.engine, "detail": result.detail}
         waveform = {"waveform": str(folder / result.waveform)} if result.waveform else {}
         print(json.dumps(line | waveform), flush=True)
         return

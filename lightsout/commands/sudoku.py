@@ -51,9 +51,10 @@ def run(arguments: argparse.Namespace) -> int:
 def _export(arguments: argparse.Namespace) -> int:
     # These are slow to import, and `solve` does without them.
     from lightsout.commands import verilog_output
+    from lightsout.design.export import sudoku
     from lightsout.design.sudoku.core import Sudoku
 
-    verilog_output.write(Sudoku(arguments.box), arguments)
+    verilog_output.write(Sudoku(arguments.box), sudoku.verilog, arguments)
     return 0
 
 

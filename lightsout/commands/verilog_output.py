@@ -1,17 +1,24 @@
 """What `export` and `sudoku export` write."""
 
 import argparse
+from collections.abc import Callable
 from pathlib import Path
+from typing import TypeVar
 
 from lightsout import files, terminal
 from lightsout.design.bus.peripheral import Core
-from lightsout.design.export import bus, netlists
+from lightsout.design.export import bus
 from lightsout.toolchain import process, yosys
 from lightsout.toolchain.errors import Refused
 
+C = TypeVar("C", bound=Core)
 
-def write(core: Core, arguments: argparse.Namespace) -> str:
-    """Write the files that `options.add_verilog_output` asks for, and return the Verilog."""
+
+def write(core: C, bare: Callable[[C], str], arguments: argparse.Namespace) -> str:
+    """Write the files that `options.add_verilog_output` asks for, and return the Verilog.
+
+    `bare` exports the core without a bus.
+    """
     if arguments.header is not None:
         if not arguments.bus:
             raise Refused("--header describes the registers, so it needs --bus wishbone")
@@ -21,7 +28,7 @@ def write(core: Core, arguments: argparse.Namespace) -> str:
             files.check_writable(Path(name))
     process.warm(yosys.PROGRAM)
     with terminal.progress("Writing the core"):
-        verilog = netlists.peripheral_verilog(core) if arguments.bus else netlists.verilog(core)
+        verilog = bus.verilog(core) if arguments.bus else bare(core)
     files.write_or_print(arguments.output, verilog)
     if arguments.header is not None:
         files.write_or_print(arguments.header, bus.c_header())

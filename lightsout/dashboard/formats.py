@@ -18,7 +18,7 @@ def as_json(summary: Summary) -> str:
             "status": row.status,
             "seconds": row.result and row.result.seconds,
             "detail": row.result and row.result.detail,
-            "claim": row.property.words,
+            "claim": row.property.claim,
             "engine": row.property.engine,
             "source": row.property.source,
         }

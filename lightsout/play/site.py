@@ -9,6 +9,7 @@ from importlib import resources
 from pathlib import Path
 
 from lightsout import files, store
+from lightsout.checker import reference
 from lightsout.dashboard import pages
 from lightsout.design.export import netlists
 from lightsout.design.sudoku.core import Sudoku
@@ -82,4 +83,4 @@ def _build(puzzle: Puzzle | None) -> Iterator[dict[str, object]]:
         yield {"sudoku": packed(netlists.elaborated(Sudoku()))}
     else:
         name = f"lights-{puzzle.rows}-{puzzle.states}"
-        yield {name: packed(netlists.exported(netlists.core_for(puzzle)))}
+        yield {name: packed(netlists.exported(reference.core_for(puzzle)))}

@@ -14,8 +14,8 @@ from lightsout.design.sudoku.core import Sudoku
 from lightsout.formal.bus import covers, invariants, monitor
 from lightsout.formal.bus.harness import BusHarness
 from lightsout.proofs.engines import monitored
-from lightsout.proofs.engines.alone import run_alone
 from lightsout.proofs.engines.results import Job, Property, Result
+from lightsout.proofs.standalone import run_as_script
 
 COVERS = monitored.properties("bus.cover", covers.COVERS, covers.covers, "SymbiYosys, cover")
 
@@ -54,4 +54,4 @@ JOBS = [
 ]
 
 if __name__ == "__main__":
-    run_alone(__file__)
+    run_as_script(__file__)

@@ -11,9 +11,9 @@ from lightsout.design.console.inputs.keyboard import KEYSTROKE
 from lightsout.design.console.layout import Button
 from lightsout.formal.console import clues, harness, invariants, video
 from lightsout.proofs.engines import exercised
-from lightsout.proofs.engines.alone import run_alone
 from lightsout.proofs.engines.monitored import properties
 from lightsout.proofs.engines.results import Job, Result
+from lightsout.proofs.standalone import run_as_script
 
 VIDEO_RULES = properties("console.video", video.RULES, video.VideoMonitor)
 VIDEO_INVARIANTS = properties(
@@ -77,4 +77,4 @@ JOBS = [
 ]
 
 if __name__ == "__main__":
-    run_alone(__file__)
+    run_as_script(__file__)

@@ -10,7 +10,7 @@ from pathlib import Path
 
 from amaranth.lib import wiring
 
-from lightsout.checker.search.dut_with_monitor import Watched
+from lightsout.checker.search.dut_with_monitor import DutWithMonitor
 from lightsout.design.export import netlists
 from lightsout.design.lights.core import LightsOut
 from lightsout.design.pins import to_rtlil
@@ -95,7 +95,7 @@ class AnyBench(ABC):
 
     def _run(
         self, task: str, properties: Sequence[Property], seconds: float
-    ) -> tuple[symbiyosys.Outcome, dict[str, Result]]:
+    ) -> tuple[symbiyosys.TaskOutcome, dict[str, Result]]:
         """The outcome, and each property as `undecided`, or as an `error` if it was not there."""
         start = time.monotonic()
         outcome = symbiyosys.run(self.config, task, seconds)
@@ -135,7 +135,7 @@ class Bench(AnyBench):
 
     @property
     def netlist(self) -> Netlist:
-        return self._watched.solver
+        return self._watched.dut
 
     def replay(self, result: Result, stimulus: Stimulus) -> tuple[Result, bool]:
         trace = self._watched.replay(stimulus)
@@ -143,8 +143,10 @@ class Bench(AnyBench):
         return replace(result, trace=trace), trace.rule is not None
 
     @functools.cached_property
-    def _watched(self) -> Watched:
-        return Watched(netlists.elaborated(self.core), Puzzle(self.core.rows, self.core.cols))
+    def _watched(self) -> DutWithMonitor:
+        return DutWithMonitor(
+            netlists.elaborated(self.core), Puzzle(self.core.rows, self.core.cols)
+        )
 
 
 def _label(prop: Property) -> str:

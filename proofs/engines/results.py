@@ -29,7 +29,7 @@ class Property:
     """A claim that a job must settle."""
 
     name: str
-    words: str
+    claim: str  # in plain words
     engine: str
     source: str  # as "formal/handshake.py:42"
     place: tuple[int, int] | None = None  # its row and column, if its group is shown as a grid

@@ -15,10 +15,10 @@ from lightsout.design.export import netlists
 from lightsout.formal.lights import linear
 from lightsout.formal.lights.puzzle import Puzzle
 from lightsout.formal.logic import equal, every
-from lightsout.proofs.engines import claims
-from lightsout.proofs.engines.alone import run_alone
-from lightsout.proofs.engines.claims import Claim
-from lightsout.proofs.engines.unroll import Ports, Run
+from lightsout.proofs.lights import theorems
+from lightsout.proofs.lights.symbolic_run import Ports, Run
+from lightsout.proofs.lights.theorems import Claim
+from lightsout.proofs.standalone import run_as_script
 from lightsout.toolchain.gates.netlist import Netlist, Wire
 
 PUZZLE = Puzzle(rows=5, cols=5)
@@ -92,7 +92,7 @@ def _is_ready(ports: Ports) -> Wire:
 
 
 THEOREMS = [key, flag_is_complete, flag_is_sound, timing, gaps, restart]
-JOBS = [claims.job("answer", "The answer, for every board", THEOREMS, netlists.elaborated)]
+JOBS = [theorems.job("answer", "The answer, for every board", THEOREMS, netlists.elaborated)]
 
 if __name__ == "__main__":
-    run_alone(__file__)
+    run_as_script(__file__)

@@ -9,15 +9,15 @@ import time
 from collections.abc import Iterator
 from pathlib import Path
 
+from lightsout.checker import reference
 from lightsout.checker.search import verdict
-from lightsout.checker.search.dut_with_monitor import Watched
-from lightsout.design.export import netlists
-from lightsout.formal import contract
+from lightsout.checker.search.dut_with_monitor import DutWithMonitor
+from lightsout.design.export import lights
 from lightsout.formal.lights.puzzle import Puzzle
-from lightsout.proofs.engines.alone import run_alone
 from lightsout.proofs.engines.results import Job, Property, Result, Status, source_of
 from lightsout.proofs.lights.lemmas import walk
 from lightsout.proofs.lights.lemmas.digits import Unproven
+from lightsout.proofs.standalone import run_as_script
 from lightsout.toolchain import yosys
 
 _UP_TO_8 = list(itertools.product(range(1, 9), range(1, 9)))
@@ -38,13 +38,15 @@ def name_of(puzzle: Puzzle) -> str:
 def prove(puzzle: Puzzle, verilog: str | None, folder: Path, seconds: float) -> Iterator[Result]:
     """Prove a Verilog file, or the one that `lightsout export` writes for the puzzle."""
     name, deadline = name_of(puzzle), time.monotonic() + seconds
-    core = yosys.gates_of_verilog(verilog or netlists.verilog(netlists.core_for(puzzle)))
+    core = yosys.gates_of_verilog(verilog or lights.verilog(reference.core_for(puzzle)))
     try:
         lemmas = walk.prove(core, puzzle, deadline - time.monotonic())
     except Unproven as reason:
         # That is no fault yet. The checker looks for one at the ports, or for a proof of its own.
         (folder / f"{name}.log").write_text(f"The lemmas do not hold: {reason}.\n", "utf-8")
-        yield verdict.as_result(name, Watched(core, puzzle), folder, deadline - time.monotonic())
+        yield verdict.as_result(
+            name, DutWithMonitor(core, puzzle), folder, deadline - time.monotonic()
+        )
     else:
         counts = ", ".join(f"{kind}: {count}" for kind, count in lemmas.items())
         (folder / f"{name}.log").write_text(f"The lemmas hold, and fit.\n{counts}\n", "utf-8")
@@ -54,7 +56,7 @@ def prove(puzzle: Puzzle, verilog: str | None, folder: Path, seconds: float) -> 
 def job(puzzle: Puzzle, title: str = "", verilog: str | None = None) -> Job:
     """The job for one core."""
     name, place = name_of(puzzle), (puzzle.rows, puzzle.cols)
-    words = f"The {puzzle} core keeps: {', '.join(contract.rules(puzzle))}."
+    words = f"The {puzzle} core keeps: {', '.join(puzzle.rules)}."
     engine = "lemmas: BDDs and z3" if puzzle.fewest else "lemmas: BDDs"
     claim = Property(name, words, engine, _SOURCE, place)
     return Job(name, title, [claim], functools.partial(prove, puzzle, verilog), 300, slow=True)
@@ -68,4 +70,4 @@ JOBS = [
 ]
 
 if __name__ == "__main__":
-    run_alone(__file__)
+    run_as_script(__file__)

@@ -12,13 +12,13 @@ from lightsout.formal.handshake import HandshakeMonitor
 from lightsout.formal.lights import invariants
 from lightsout.formal.lights.puzzle import Puzzle
 from lightsout.proofs.engines import induction
-from lightsout.proofs.engines.alone import run_alone
 from lightsout.proofs.engines.results import Job, Property, Result, source_of
+from lightsout.proofs.standalone import run_as_script
 
 RULES = [
     Property(
         f"handshake.{name}",
-        contract.rules(Puzzle())[name],
+        Puzzle().rules[name],
         "SymbiYosys, induction",
         source_of(HandshakeMonitor, f'rule("{name}"'),
     )
@@ -53,4 +53,4 @@ JOBS = [
 ]
 
 if __name__ == "__main__":
-    run_alone(__file__)
+    run_as_script(__file__)

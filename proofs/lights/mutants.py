@@ -8,10 +8,9 @@ from enum import StrEnum
 from pathlib import Path
 
 from lightsout.checker.search import verdict
-from lightsout.checker.search.dut_with_monitor import Watched
-from lightsout.proofs.engines import claims
+from lightsout.checker.search.dut_with_monitor import DutWithMonitor
 from lightsout.proofs.engines.results import Status
-from lightsout.proofs.lights import answer
+from lightsout.proofs.lights import answer, theorems
 from lightsout.toolchain import workers
 from lightsout.toolchain.errors import OutOfTime, ToolError
 from lightsout.toolchain.gates.mutation import Fault
@@ -28,41 +27,43 @@ class Fate(StrEnum):
 
 
 @dataclass(frozen=True)
-class Verdict:
+class MutantVerdict:
     fault: str
     fate: Fate
     reason: str
     rule: str | None = None
 
 
-def judge(core: Netlist, fault: Fault, seconds: float) -> Verdict:
+def judge(core: Netlist, fault: Fault, seconds: float) -> MutantVerdict:
     """Put one mutant through the theorems of `answer.py`, and then the checker."""
     mutant, name = fault.plant(core), fault.describe(core)
     doubts = []
     with tempfile.TemporaryDirectory(prefix="lightsout-") as folder:
         for theorem in _QUICKEST_FIRST:
             try:
-                result = claims.settle(theorem, mutant, Path(folder), seconds)
+                result = theorems.settle(theorem, mutant, Path(folder), seconds)
             except (OutOfTime, ToolError) as error:
                 doubts.append(f"{theorem.__name__}: {error}")
                 continue
             if result.trace and result.trace.rule:
-                return Verdict(name, Fate.CAUGHT, f"{result.name} fails", result.trace.rule)
+                return MutantVerdict(name, Fate.CAUGHT, f"{result.name} fails", result.trace.rule)
             if result.status is not Status.PROVEN:
                 doubts.append(f"{result.name} is {result.status}, with no trace at the ports")
     # The checker settles what is left, and gives a second opinion on what z3 has proven.
-    outcome = verdict.decide_here(Watched(mutant, answer.PUZZLE), seconds)
+    outcome = verdict.decide_here(DutWithMonitor(mutant, answer.PUZZLE), seconds)
     if doubts and outcome.counterexample:
-        return Verdict(
+        return MutantVerdict(
             name, Fate.CAUGHT, "the checker refutes it", outcome.counterexample.trace.rule
         )
     reason = "; ".join(
         [*(doubts or ["every theorem holds"]), f"the checker says {outcome.verdict}"]
     )
-    return Verdict(name, Fate.HARMLESS if outcome.verdict == "proven" else Fate.UNEXPLAINED, reason)
+    return MutantVerdict(
+        name, Fate.HARMLESS if outcome.verdict == "proven" else Fate.UNEXPLAINED, reason
+    )
 
 
-def judge_all(core: Netlist, faults: Sequence[Fault], seconds: float) -> Iterator[Verdict]:
+def judge_all(core: Netlist, faults: Sequence[Fault], seconds: float) -> Iterator[MutantVerdict]:
     """One verdict for each fault, in any order. `seconds` limits each question to z3."""
     batches = [list(faults[start : start + _BATCH]) for start in range(0, len(faults), _BATCH)]
     tasks = [
@@ -71,13 +72,13 @@ def judge_all(core: Netlist, faults: Sequence[Fault], seconds: float) -> Iterato
     ]
     judged = [0] * len(batches)
     for number, event in workers.run(tasks):
-        if isinstance(event, Verdict):
+        if isinstance(event, MutantVerdict):
             judged[number] += 1
             yield event
         else:
             for fault in batches[number][judged[number] :]:
-                yield Verdict(fault.describe(core), Fate.UNEXPLAINED, event.problem)
+                yield MutantVerdict(fault.describe(core), Fate.UNEXPLAINED, event.problem)
 
 
-def _batch(core: Netlist, faults: Sequence[Fault], seconds: float) -> Iterator[Verdict]:
+def _batch(core: Netlist, faults: Sequence[Fault], seconds: float) -> Iterator[MutantVerdict]:
     return (judge(core, fault, seconds) for fault in faults)

@@ -5,14 +5,16 @@ every output in every cycle, and so cover the handshake too.
 """
 
 from lightsout.design.export import netlists
-from lightsout.proofs.engines import claims
-from lightsout.proofs.engines.alone import run_alone
+from lightsout.proofs.lights import theorems
 from lightsout.proofs.lights.answer import THEOREMS
+from lightsout.proofs.standalone import run_as_script
 
 JOBS = [
-    claims.job("verilog", "The exported Verilog", THEOREMS, netlists.exported, slow=True),
-    claims.job("ice40", "The netlist after synth_ice40", THEOREMS, netlists.synthesised, slow=True),
+    theorems.job("verilog", "The exported Verilog", THEOREMS, netlists.exported, slow=True),
+    theorems.job(
+        "ice40", "The netlist after synth_ice40", THEOREMS, netlists.synthesised, slow=True
+    ),
 ]
 
 if __name__ == "__main__":
-    run_alone(__file__)
+    run_as_script(__file__)

@@ -7,11 +7,11 @@ from dataclasses import dataclass, replace
 from pathlib import Path
 
 from lightsout.checker.search import random_runs
-from lightsout.checker.search.dut_with_monitor import Watched
+from lightsout.checker.search.dut_with_monitor import DutWithMonitor
 from lightsout.checker.trace import Trace
 from lightsout.design.lights.core import LightsOut
 from lightsout.proofs.engines.results import Job, Property, Result, Status, source_of
-from lightsout.proofs.engines.unroll import Run
+from lightsout.proofs.lights.symbolic_run import Run
 from lightsout.toolchain import smt
 from lightsout.toolchain.gates.netlist import Netlist, Wire
 from lightsout.toolchain.gates.waveform import write_vcd
@@ -90,6 +90,6 @@ def settle(theorem: Theorem, core: Netlist, folder: Path, seconds: float) -> Res
 
 def _at_the_ports(run: Run, ones: set[int]) -> Trace:
     """A lemma can fail inside the core. Look for a run on which the monitor sees the harm."""
-    watched = Watched(run.netlist, run.puzzle)
-    trace = watched.replay(run.stimulus(ones))
-    return trace if trace.rule else random_runs.quick(watched) or trace
+    circuit = DutWithMonitor(run.netlist, run.puzzle)
+    trace = circuit.replay(run.stimulus(ones))
+    return trace if trace.rule else random_runs.quick(circuit) or trace

@@ -10,7 +10,7 @@ from typing import NamedTuple
 
 from lightsout.formal.logic import Implication, Word, every
 from lightsout.formal.sudoku.invariants import Parts, places
-from lightsout.formal.sudoku.moment import Moment
+from lightsout.formal.sudoku.snapshot import Snapshot
 from lightsout.proofs.sudoku.step import Step
 from lightsout.toolchain.gates.netlist import Bit
 
@@ -69,7 +69,7 @@ class ForEachPlace(Lemma):
 class Invariant(_Named):
     """Proven by induction: a reset makes it true from any state, and each cycle keeps it true."""
 
-    statement: Callable[[Moment], Parts]
+    statement: Callable[[Snapshot], Parts]
     uses: Sequence["Fact"] = ()
 
     def parts(self, step: Step) -> Parts:

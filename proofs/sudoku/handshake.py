@@ -16,8 +16,8 @@ from lightsout.formal.sudoku import invariants
 from lightsout.formal.sudoku.harness import harness
 from lightsout.formal.sudoku.rules import Rules
 from lightsout.proofs.engines import induction
-from lightsout.proofs.engines.alone import run_alone
 from lightsout.proofs.engines.results import Job, Property, Result, source_of
+from lightsout.proofs.standalone import run_as_script
 from lightsout.proofs.sudoku.step import recorded
 from lightsout.toolchain.gates.netlist import Netlist
 from lightsout.toolchain.gates.simulator import Simulator
@@ -61,7 +61,7 @@ class Bench(induction.AnyBench):
 def properties(box: int) -> tuple[list[Property], list[Property]]:
     """The rules, and the invariants that their induction needs."""
     prefix, engine = f"sudoku.{box**2}x{box**2}.handshake", "SymbiYosys, induction"
-    words = contract.rules(Puzzle(rows=box**2))
+    words = contract.handshake_rules(box**2, None)
     rules = [
         Property(f"{prefix}.{n}", words[n], engine, source_of(HandshakeMonitor, f'rule("{n}"'))
         for n in contract.HANDSHAKE_RULES
@@ -96,4 +96,4 @@ JOBS = [
 ]
 
 if __name__ == "__main__":
-    run_alone(__file__)
+    run_as_script(__file__)

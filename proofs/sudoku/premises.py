@@ -9,8 +9,8 @@ from lightsout.design.export import netlists
 from lightsout.design.sudoku.core import Sudoku
 from lightsout.formal.logic import Word, some
 from lightsout.formal.sudoku.rules import Rules
-from lightsout.proofs.engines.alone import run_alone
 from lightsout.proofs.engines.results import Job, Property, Result, Status, source_of
+from lightsout.proofs.standalone import run_as_script
 from lightsout.proofs.sudoku.facts import Invariant, Lemma
 from lightsout.proofs.sudoku.search import FACTS
 from lightsout.proofs.sudoku.step import Step
@@ -64,4 +64,4 @@ PROPERTY = Property(NAME, str(reach.__doc__), "simulation", source_of(reach))
 JOBS = [Job(NAME, "Sudoku 4×4: covers", [PROPERTY], reach, 300, slow=True)]
 
 if __name__ == "__main__":
-    run_alone(__file__)
+    run_as_script(__file__)

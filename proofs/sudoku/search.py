@@ -5,7 +5,7 @@ plan serves the 4×4 core and the 9×9 one.
 """
 
 from lightsout.formal.sudoku import invariants
-from lightsout.proofs.engines.alone import run_alone
+from lightsout.proofs.standalone import run_as_script
 from lightsout.proofs.sudoku import lemmas, prover, theorems
 from lightsout.proofs.sudoku.facts import Fact, ForEachPlace, Identity, Invariant, Lemma
 from lightsout.proofs.sudoku.step import Step
@@ -46,4 +46,4 @@ JOBS = [
 ]
 
 if __name__ == "__main__":
-    run_alone(__file__)
+    run_as_script(__file__)

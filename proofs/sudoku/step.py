@@ -7,10 +7,10 @@ from dataclasses import replace
 from lightsout.design.pins import to_rtlil
 from lightsout.formal.logic import Word
 from lightsout.formal.sudoku.invariants import next_level
-from lightsout.formal.sudoku.moment import Moment
 from lightsout.formal.sudoku.recorder import Recorder
 from lightsout.formal.sudoku.rules import Rules
-from lightsout.proofs.engines.unroll import Unrolling
+from lightsout.formal.sudoku.snapshot import Snapshot
+from lightsout.proofs.lights.symbolic_run import Unrolling
 from lightsout.toolchain import yosys
 from lightsout.toolchain.gates.netlist import Builder, Netlist, Wire, flat
 
@@ -22,7 +22,7 @@ class Step(Unrolling):
         super().__init__(recorded(core, rules), power_up={})
         solution = [self.any_bits(rules.size) for _ in range(rules.cells)]
         i, j, level = (self.any_bits((rules.cells + 1).bit_length()) for _ in range(3))
-        self.next = Moment(rules, self._cycle(), solution, i, j, level)
+        self.next = Snapshot(rules, self._cycle(), solution, i, j, level)
         self.advance()
 
     def advance(self) -> None:
@@ -43,8 +43,10 @@ class Step(Unrolling):
 
     def ram(self) -> list[Wire]:
         """All that the proofs read from the stack's RAM."""
-        now, moments = self.now, (self.now, self.next)
-        words = [moment.stored(index) for moment in moments for index in (now.i, now.j, now.depth)]
+        now, snapshots = self.now, (self.now, self.next)
+        words = [
+            snapshot.stored(index) for snapshot in snapshots for index in (now.i, now.j, now.depth)
+        ]
         return [bit for word in [*words, self.next.wires["stack.read__data"]] for bit in word]
 
     def addresses(self) -> list[Wire]:

@@ -12,7 +12,7 @@ from lightsout.benchmarks import soundness
 from lightsout.checker.interface import interface
 from lightsout.checker.rtl import frontend
 from lightsout.checker.search import searches, verdict
-from lightsout.checker.search.dut_with_monitor import Watched
+from lightsout.checker.search.dut_with_monitor import DutWithMonitor
 from lightsout.formal.contract import HANDSHAKE_RULES
 from lightsout.formal.lights.puzzle import Puzzle
 from lightsout.toolchain.gates import mutation
@@ -26,7 +26,7 @@ def watch(path):
     if path.suffix == ".vhd":
         needs("ghdl")
     design = frontend.read_design(frontend.Sources([path]), interface(Puzzle()), 120)
-    return Watched(design.netlist, Puzzle())
+    return DutWithMonitor(design.netlist, Puzzle())
 
 
 @pytest.mark.parametrize("path", sorted(DESIGNS.rglob("good_*")), ids=lambda path: path.name)
@@ -42,8 +42,8 @@ def test_a_correct_design_is_proven(path):
 def test_a_fault_is_found(fault, tmp_path):
     path = tmp_path / fault["design"]
     path.write_text(replaced((DESIGNS / path.name).read_text(), fault["old"], fault["new"]))
-    watched = watch(path)
-    failure = verdict.decide(watched, 120).counterexample
+    circuit = watch(path)
+    failure = verdict.decide(circuit, 120).counterexample
     assert failure.trace.rule in fault["rules"]
     assert failure.power_up or not fault.get("power_up")
 
@@ -52,12 +52,12 @@ def test_a_fault_is_found(fault, tmp_path):
         {name: value for name, value in ports.items() if name != "x" or n in failure.x_cycles}
         for n, ports in enumerate(failure.trace.cycles)
     ]
-    replayed = watched.replay(Stimulus(failure.power_up, cycles))
+    replayed = circuit.replay(Stimulus(failure.power_up, cycles))
     assert (replayed.rule, len(replayed.cycles)) == (failure.trace.rule, len(cycles))
 
     # Random runs find most faults first, which would hide a false proof. So the symbolic search
     # goes alone, until it finds the fault or has been in doubt several times. A timeout raises.
-    findings = list(itertools.islice(searches.symbolic(watched, watched.rules, 120), 4))
+    findings = list(itertools.islice(searches.symbolic(circuit, circuit.rules, 120), 4))
     assert findings and not any(isinstance(finding, searches.Proof) for finding in findings)
 
 
@@ -69,6 +69,9 @@ def test_no_false_verdict_on_mutants(core):
 
 
 def test_the_handshake_can_be_proven_without_the_board(core):
-    *_, proof = searches.symbolic(Watched(core, Puzzle()), HANDSHAKE_RULES, 60, blind=True)
+    *_, proof = searches.symbolic(DutWithMonitor(core, Puzzle()), HANDSHAKE_RULES, 60, blind=True)
     assert proof.rules == HANDSHAKE_RULES
-    assert verdict.Outcome(Watched(core, Puzzle()).rules, proof=proof).verdict == "undecided"
+    assert (
+        verdict.SearchOutcome(DutWithMonitor(core, Puzzle()).rules, proof=proof).verdict
+        == "undecided"
+    )

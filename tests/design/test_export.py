@@ -6,7 +6,7 @@ import pytest
 
 from helpers import needs
 from lightsout.design import LightsOut
-from lightsout.design.export import netlists
+from lightsout.design.export import lights
 from lightsout.toolchain import ice40
 
 BENCH = Path(__file__).with_name("export_tb.sv")
@@ -14,7 +14,7 @@ BENCH = Path(__file__).with_name("export_tb.sv")
 
 @pytest.fixture(scope="module")
 def verilog():
-    return netlists.verilog(LightsOut())
+    return lights.verilog(LightsOut())
 
 
 def test_it_is_one_plain_module(verilog):

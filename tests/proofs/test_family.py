@@ -5,8 +5,9 @@ import random
 import pytest
 
 from helpers import edited_package, json_lines, lightsout
+from lightsout.checker import reference
 from lightsout.checker.search import random_runs, verdict
-from lightsout.checker.search.dut_with_monitor import Watched
+from lightsout.checker.search.dut_with_monitor import DutWithMonitor
 from lightsout.design.export import netlists
 from lightsout.formal.lights.puzzle import Puzzle
 from lightsout.proofs.lights import family
@@ -68,13 +69,13 @@ def test_a_fault_in_the_source_fails_at_the_ports(name, tmp_path):
 
 @pytest.mark.parametrize("puzzle", KINDS, ids=repr)
 def test_the_lemmas_pass_no_faulty_netlist(puzzle):
-    core, refuted = netlists.elaborated(netlists.core_for(puzzle)), 0
+    core, refuted = netlists.elaborated(reference.core_for(puzzle)), 0
     for fault in random.Random(0).sample(mutation.faults(core), 25):
-        watched = Watched(fault.plant(core), puzzle)
+        circuit = DutWithMonitor(fault.plant(core), puzzle)
         try:
-            walk.prove(watched.solver, puzzle, 60)
+            walk.prove(circuit.dut, puzzle, 60)
         except Unproven:
-            refuted += random_runs.quick(watched) is not None
+            refuted += random_runs.quick(circuit) is not None
         else:
-            assert verdict.decide_here(watched, 60).verdict == "proven", fault.describe(core)
+            assert verdict.decide_here(circuit, 60).verdict == "proven", fault.describe(core)
     assert refuted >= 15

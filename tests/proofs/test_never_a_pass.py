@@ -7,8 +7,8 @@ import pytest
 
 from helpers import assert_refused, edited_package, json_lines, lightsout
 from lightsout.design import LightsOut
-from lightsout.proofs.engines import claims, induction
-from lightsout.proofs.lights import answer, handshake
+from lightsout.proofs.engines import induction
+from lightsout.proofs.lights import answer, handshake, theorems
 from lightsout.toolchain import process
 from lightsout.toolchain.errors import ToolError
 
@@ -40,7 +40,7 @@ def test_a_z3_that_dies_midway_is_an_error(core, tmp_path, monkeypatch):
     monkeypatch.setattr(process, "search_path", lambda: tmp_path / "bin")
     fake_z3(tmp_path / "bin", "echo unsat; exit 139")
     with pytest.raises(ToolError, match="z3 gave no answer"):
-        claims.settle(answer.key, core, tmp_path, 60)
+        theorems.settle(answer.key, core, tmp_path, 60)
 
 
 def test_a_broken_z3_turns_the_dashboard_red(tmp_path):

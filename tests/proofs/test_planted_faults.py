@@ -5,9 +5,9 @@ import pytest
 from helpers import edited_core
 from lightsout.design.export import netlists
 from lightsout.formal.lights.puzzle import Puzzle
-from lightsout.proofs.engines import claims, induction
+from lightsout.proofs.engines import induction
 from lightsout.proofs.engines.results import Status
-from lightsout.proofs.lights import answer, every_board, handshake, mutants
+from lightsout.proofs.lights import answer, every_board, handshake, mutants, theorems
 from lightsout.toolchain.gates.mutation import Fault
 
 READY = "self.ready.eq(~waiting & ~self.key_valid)"
@@ -49,14 +49,14 @@ def test_symbiyosys_names_the_broken_rule(rule, tmp_path):
 def test_z3_refutes_the_theorem_at_the_ports(name, tmp_path):
     old, new, rule = ANSWER_FAULTS[name]
     netlist = netlists.elaborated(edited_core(old, new)())
-    result = claims.settle(getattr(answer, name), netlist, tmp_path, 120)
+    result = theorems.settle(getattr(answer, name), netlist, tmp_path, 120)
     assert result.status is Status.FAILED
     assert result.trace.rule in ([rule] if rule else ["solvable", "key"])
 
 
 def test_a_premise_that_never_comes_true_proves_nothing(core, tmp_path):
     never_solvable = Fault(core.outputs["solvable"][0], "stuck at 0").plant(core)
-    assert claims.settle(answer.key, never_solvable, tmp_path, 60).status is Status.UNDECIDED
+    assert theorems.settle(answer.key, never_solvable, tmp_path, 60).status is Status.UNDECIDED
 
 
 def test_a_cover_that_cannot_be_reached_is_no_pass(tmp_path):

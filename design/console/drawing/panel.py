@@ -9,7 +9,7 @@ from lightsout.design.console.drawing.paint import BACKGROUND
 from lightsout.design.console.drawing.text import LABEL, numeral, text
 from lightsout.design.console.games.stopwatch import READING
 from lightsout.design.console.layout import Button
-from lightsout.design.exchange import Verdict
+from lightsout.design.exchange import PuzzleVerdict
 
 _BUTTONS = layout.TABS | layout.SUDOKU_MENU | layout.LIGHTS_MENU
 BOXES = [layout.STATUS, *layout.NOTES, *_BUTTONS.values()]
@@ -21,10 +21,10 @@ _SUDOKU_NOTES = ("Click and type.", "Right click to", "erase a digit.")
 _LIGHTS_NOTES = ("Turn them all", "off. Rings show", "what to press.")
 
 SUDOKU_NEWS = data.StructLayout(
-    {"playing": 1, "busy": 1, "clash": 1, "full": 1, "verdict": Verdict, "time": READING}
+    {"playing": 1, "busy": 1, "clash": 1, "full": 1, "verdict": PuzzleVerdict, "time": READING}
 )
 LIGHTS_NEWS = data.StructLayout(
-    {"setup": 1, "helping": 1, "dark": 1, "verdict": Verdict, "marks": 25}
+    {"setup": 1, "helping": 1, "dark": 1, "verdict": PuzzleVerdict, "marks": 25}
 )
 
 
@@ -87,8 +87,12 @@ class Panel(wiring.Component):
         ]
         return [
             (news.busy, text("Solving"), _PLAIN),
-            (news.verdict == Verdict.SOLVED, text("######.# µs     ", *numerals[::-1]), _GOOD),
-            (news.verdict == Verdict.NO_SOLUTION, text("no solution"), _BAD),
+            (
+                news.verdict == PuzzleVerdict.SOLVED,
+                text("######.# µs     ", *numerals[::-1]),
+                _GOOD,
+            ),
+            (news.verdict == PuzzleVerdict.NO_SOLUTION, text("no solution"), _BAD),
             (news.clash, text("Digits clash"), _BAD),
             (~news.playing, text("Enter the clues"), _PLAIN),
             (news.full, text("Solved!"), _GOOD),
@@ -104,7 +108,7 @@ class Panel(wiring.Component):
         return [
             (news.setup, text("Set the lights"), _PLAIN),
             (news.dark, text("Lights out!"), _GOOD),
-            (news.verdict == Verdict.SOLVED, presses, _GOOD),
-            (news.verdict == Verdict.NO_SOLUTION, text("no solution"), _BAD),
+            (news.verdict == PuzzleVerdict.SOLVED, presses, _GOOD),
+            (news.verdict == PuzzleVerdict.NO_SOLUTION, text("no solution"), _BAD),
             (1, text("Your move"), _PLAIN),
         ]

@@ -5,7 +5,7 @@ from amaranth.lib import wiring
 from amaranth.lib.wiring import In, Out
 
 from lightsout.design.console.layout import Button
-from lightsout.design.exchange import Exchange, Verdict
+from lightsout.design.exchange import Exchange, PuzzleVerdict
 from lightsout.design.socket import Socket
 
 _DEALS = {Button.RANDOM_5: 5, Button.RANDOM_10: 10}
@@ -30,7 +30,7 @@ class LightsGame(wiring.Component):
                 "marks": Out(25),
                 "setup": Out(1),
                 "helping": Out(1),
-                "verdict": Out(Verdict),
+                "verdict": Out(PuzzleVerdict),
             }
         )
 
@@ -63,13 +63,13 @@ class LightsGame(wiring.Component):
 
         key = Signal(25, reset_less=True)
         m.d.comb += exchange.abort.eq(ours | chosen.any())
-        m.d.comb += exchange.start.eq(self.helping & (exchange.verdict == Verdict.NONE))
+        m.d.comb += exchange.start.eq(self.helping & (exchange.verdict == PuzzleVerdict.NONE))
         for row in range(5):  # on the core's ports, the leftmost light is the top bit
             m.d.comb += exchange.puzzle[row].eq(self.lights.word_select(row, 5)[::-1])
             with m.If(exchange.store[row]):
                 m.d.sync += key.word_select(row, 5).eq(exchange.key_row[::-1])
         m.d.comb += self.verdict.eq(exchange.verdict)
-        m.d.comb += self.marks.eq(Mux(exchange.verdict == Verdict.SOLVED, key, 0))
+        m.d.comb += self.marks.eq(Mux(exchange.verdict == PuzzleVerdict.SOLVED, key, 0))
         return m
 
 

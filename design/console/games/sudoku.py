@@ -9,7 +9,7 @@ from amaranth.lib.wiring import In, Out
 
 from lightsout.design.console.inputs.keyboard import KEYSTROKE, Arrow
 from lightsout.design.console.layout import Button
-from lightsout.design.exchange import Exchange, Phase, Verdict
+from lightsout.design.exchange import Exchange, Phase, PuzzleVerdict
 from lightsout.design.socket import Socket
 from lightsout.design.sudoku.geometry import Geometry
 
@@ -47,7 +47,7 @@ class SudokuGame(wiring.Component):
                 "selected": Out(PLACE),
                 "playing": Out(1),
                 "phase": Out(Phase),
-                "verdict": Out(Verdict),
+                "verdict": Out(PuzzleVerdict),
             }
         )
 
@@ -61,7 +61,7 @@ class SudokuGame(wiring.Component):
         fix, clear = self.button == Button.FIX, self.button == Button.CLEAR
         with m.If(fix):
             m.d.sync += self.playing.eq(~self.playing)
-        with m.If((self.button == Button.FINISH) & (self.verdict == Verdict.NONE)):
+        with m.If((self.button == Button.FINISH) & (self.verdict == PuzzleVerdict.NONE)):
             m.d.sync += self.playing.eq(1)
             m.d.comb += exchange.start.eq(1)
 

@@ -20,7 +20,7 @@ from dataclasses import dataclass, replace
 
 import numpy as np
 
-from lightsout.checker.search.dut_with_monitor import Watched
+from lightsout.checker.search.dut_with_monitor import DutWithMonitor
 from lightsout.formal.handshake import Phase
 from lightsout.formal.lights import linear
 from lightsout.formal.lights.puzzle import Puzzle
@@ -48,7 +48,7 @@ def prove(core: Netlist, puzzle: Puzzle, seconds: float) -> Counter[str]:
 class _Walk:
     def __init__(self, core: Netlist, puzzle: Puzzle, deadline: float) -> None:
         self.puzzle, self.deadline, self.lemmas = puzzle, deadline, Counter[str]()
-        self.netlist = Watched(core, puzzle, answers=False).netlist
+        self.netlist = DutWithMonitor(core, puzzle, answers=False).netlist
         self.machine = Machine(self.netlist, puzzle)
         self.presses, self.quiet = linear.press_matrix(puzzle), linear.solution(puzzle).quiet
         self.must_choose = puzzle.fewest and len(self.quiet) > 0

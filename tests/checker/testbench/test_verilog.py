@@ -5,7 +5,7 @@ import pytest
 from helpers import FIXTURES, needs, replaced
 from lightsout.checker.rtl.frontend import Port, Sources, read_design
 from lightsout.checker.search import random_runs
-from lightsout.checker.search.dut_with_monitor import Watched
+from lightsout.checker.search.dut_with_monitor import DutWithMonitor
 from lightsout.checker.testbench.verilog import failure
 from lightsout.checker.trace import Trace
 from lightsout.formal.lights.puzzle import Puzzle
@@ -40,9 +40,9 @@ def simulate(commands, folder):
 
 
 def counterexample(design):
-    watched = Watched(design.netlist, Puzzle())
+    circuit = DutWithMonitor(design.netlist, Puzzle())
     rows = [0x1FA0A97 >> shift & 31 for shift in (20, 15, 10, 5, 0)]
-    return random_runs.quick(watched) or watched.replay(Stimulus({}, cycles(rows, 8)))
+    return random_runs.quick(circuit) or circuit.replay(Stimulus({}, cycles(rows, 8)))
 
 
 def assert_reproduces(sources, folder):

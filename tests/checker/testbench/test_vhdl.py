@@ -8,7 +8,7 @@ from helpers import FIXTURES, needs, replaced
 from lightsout.checker.interface import interface
 from lightsout.checker.rtl.frontend import Sources, read_design
 from lightsout.checker.search import random_runs
-from lightsout.checker.search.dut_with_monitor import Watched
+from lightsout.checker.search.dut_with_monitor import DutWithMonitor
 from lightsout.checker.testbench.vhdl import failure
 from lightsout.checker.trace import Trace
 from lightsout.formal.lights.puzzle import Puzzle
@@ -40,7 +40,7 @@ def run(command, folder):
 def reproduce(path, folder, *needed, trace=None, **ports):
     """Check that the design's failure shows, and return the testbench's text and command."""
     design = read(path, **ports)
-    trace = trace or random_runs.quick(Watched(design.netlist, Puzzle()))
+    trace = trace or random_runs.quick(DutWithMonitor(design.netlist, Puzzle()))
     values = {name: trace.power_up[name] for name in needed}
     bench, command = failure.write(design, Sources([path]), trace, values, folder / "it's out")
     status, log = run(command, folder)
@@ -78,7 +78,7 @@ def test_a_record_starts_as_needed_even_out_of_its_range(tmp_path, count, on_gat
     reset = "if resetn = '0' then\n      v.state := s_load;"
     path = saved(tmp_path, replaced(text, f"{reset}\n      v.count := 0;", reset))
     cycles = [{"resetn": int(n > 0), "valid": 1, "board_row": 0} for n in range(12)]
-    trace = Watched(read(path).netlist, Puzzle()).replay(Stimulus({"r": count << 2}, cycles))
+    trace = DutWithMonitor(read(path).netlist, Puzzle()).replay(Stimulus({"r": count << 2}, cycles))
     _, command = reproduce(path, tmp_path, "r", trace=trace)
     assert ("on_gates" in command) == on_gates
 
@@ -102,7 +102,7 @@ def test_correct_designs_pass(tmp_path, path):
         {"resetn": int(n % 97 > 0), "valid": int(n % 7 > 0), "board_row": n * n // 11 % 32}
         for n in range(400)
     ]
-    trace = Watched(design.netlist, Puzzle()).replay(Stimulus({}, cycles))
+    trace = DutWithMonitor(design.netlist, Puzzle()).replay(Stimulus({}, cycles))
     _, command = failure.write(design, Sources([path]), trace, {}, tmp_path)
     for variant in (command, command.removesuffix(" -gon_gates=true")):
         status, log = run(variant, tmp_path)
