@@ -35,7 +35,7 @@ __all__ = ["Design", "Port", "Sources", "read_design", "read_rtlil"]
 
 _ASSERTIONS = "The design's own assertions and assumptions were ignored."
 
-# With -ifx, branches keep the priority and the matching that they have in a simulator.
+# With -ifx, an `x` in a label matches nothing, as in a simulator.
 _TO_CELLS = f"""
     read_rtlil in.il; hierarchy -auto-top; proc -ifx -noopt -norom
     setattr -unset keep_hierarchy; setattr -mod -unset keep_hierarchy
@@ -191,7 +191,7 @@ def _without_checks(rtlil: str) -> str:
 def _cells(rtlil: str, deadline: float) -> tuple[str, dict[str, Any]]:
     """The top module's name, and its JSON as flat word-level cells."""
     # The designer's `x` is written as `z`, to tell it from the filler that `proc` adds.
-    plain = re.sub(r"^\s*(?:assign|connect) .*'[01z]*x.*", _x_as_z, rtlil, flags=re.M)
+    plain = re.sub(r"^\s*(?:assign|connect) .*'[01z]*x.*", _x_as_z, cases.with_priority(rtlil), flags=re.M)
     try:
         cells = yosys.run(_TO_CELLS, {"in.il": plain}, max(deadline - time.monotonic(), 0.01))
     except ToolError as error:

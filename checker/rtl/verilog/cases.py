@@ -1,4 +1,4 @@
-"""Gives the `case` statements in slang's RTLIL the meaning that holds in every tool.
+"""Gives the `case` statements in RTLIL the meaning that holds in every tool.
 
 `unique`, `priority`, `full_case` and `parallel_case` promise that some arm matches, or that no two
 do. A simulator ignores a broken promise, and synthesis builds whatever is smallest. So in a cycle
@@ -48,6 +48,9 @@ class _Case:
     attributes: str = ""
     body: list["str | _Switch"] = field(default_factory=list)
 
+    def each_label(self) -> list[str]:
+        return [label.strip() for label in self.labels.split(",") if label]
+
 
 @dataclass
 class _Switch:
@@ -74,6 +77,28 @@ def with_wildcards(rtlil: str) -> str:
 def _wildcards(constant: re.Match[str]) -> str:
     """RTLIL shortens a constant that is all `x` to one digit."""
     return f"{constant[1]}'{constant[2].rjust(int(constant[1]), 'x').replace('x', '-')}"
+
+
+def with_priority(rtlil: str) -> str:
+    """RTLIL in which the first arm that matches wins, even after `proc -ifx`.
+
+    That pass takes constant labels to exclude each other, so an arm that changes nothing lets a
+    later one through. It also aborts on a label that has only wildcards. Where labels may overlap,
+    each gets one more bit, from a wire, and is then no constant.
+    """
+
+    def mend(process: re.Match[str]) -> str:
+        wire, body = f"$lightsout_high_{process.start()}", _parse(iter(process[1].splitlines()))
+        for switch in _switches(body):
+            labels = [label for case in switch.cases for label in case.each_label()]
+            if len(set(labels)) < len(labels) or re.search(r"'[01xz]*-", " ".join(labels)):
+                switch.signal = f"{{ {wire} {switch.signal} }}"
+                for case in switch.cases:
+                    case.labels = " , ".join(f"{{ {wire} {label} }}" for label in case.each_label())
+        head = process[0].removesuffix(process[1])
+        return f"  wire {wire}\n  connect {wire} 1'1\n{head}{_text(body)}"
+
+    return _PROCESS.sub(mend, rtlil)
 
 
 def with_promises(rtlil: str) -> tuple[str, list[Promise]]:

@@ -282,7 +282,8 @@ class _Run:
         return None
 
     def _signal(self, symbol: str) -> str:
-        symbol = self.design.symbols.get(symbol, {}).get("internalSymbol", symbol)  # of a modport
+        declared = self.design.symbols.get(symbol, {})
+        symbol = str(declared.get("internalSymbol", symbol))  # a modport only lends a name
         return self.calls[-1][1].get(symbol, symbol) if self.calls else symbol
 
     def _selects(self, node: Node) -> tuple[Node, Part]:

@@ -118,6 +118,15 @@ def initial_value(text: str, at: int) -> str | None:
     return edited(text, [(sign, sign + 1, "")]) if text.startswith("<=", sign) else None
 
 
+def increment(text: str, at: int) -> str | None:
+    """The statement `count[i]++`, in which `i` varies, as `count[i] += 1`."""
+    code = blanked(text)
+    found = re.compile(r"([+-])\1(?=\s*;)").match(code, next_outside_brackets(code, at, "+-;"))
+    if not found or not re.search(r"[\w;):]\s*$", code[:at][-200:]) or code[:at].rstrip().endswith("return"):
+        return None
+    return edited(text, [(*found.span(), f" {found[1]}= 1")])
+
+
 def wildcard_equality(text: str, at: int) -> str | None:
     """`==?` with a signal on its right, as a marked `===`."""
     found = re.compile(r"([=!])=\?|;").search(blanked(text), at)

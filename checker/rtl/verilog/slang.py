@@ -224,6 +224,11 @@ _KNOWN_ERRORS: list[tuple[str, Callable[[str, int], str | None] | None, str]] = 
         "`<=` cannot be read in an `initial` block. Use `=`",
     ),
     (
+        "unsupported assignment target",
+        rewrites.increment,
+        "this cannot be read as the target of an assignment. Assign it with a plain `=`",
+    ),
+    (
         "wildcard equality unsynthesizable",
         rewrites.wildcard_equality,
         "this `==?` has a signal on its right. Use `casez`, or `==` on the bits that matter",

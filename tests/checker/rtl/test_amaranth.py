@@ -61,3 +61,19 @@ def test_two_ports_that_write_one_word_leave_it_unknown(transparent):
     ones = 2 ** len(design.netlist.inputs[X]) - 1
     assert run(design, [{"a": value, X: 0} for value in inputs])[1:] == [5, 10, 5, 0, 4]
     assert run(design, [{"a": value, X: ones} for value in inputs])[1:] == [5, 10, 5, 15, 7]
+
+
+def test_a_branch_that_changes_nothing_still_stops_the_next():
+    m, clk, resetn = Module(), Signal(name="clk"), Signal(name="resetn")
+    a, y = Signal(4, name="a"), Signal(4, name="y")
+    with m.If(a[0]):
+        m.d.comb += y[1].eq(1)
+    with m.Elif(a[1]):
+        m.d.comb += y[0].eq(1)
+    with m.Switch(a[2:]):
+        with m.Case("-1", 0):
+            pass
+        with m.Case("1-"):
+            m.d.comb += y[2].eq(1)
+    design = read_rtlil(rtlil.convert(m, ports=[clk, resetn, a, y]), SMALL, {}, 60)
+    assert run(design, [{"a": 5 * value} for value in range(4)]) == [0, 2, 5, 2]

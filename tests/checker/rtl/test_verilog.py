@@ -287,6 +287,15 @@ def top_two_equal(a):
            default: y[3] = 0; endcase""",
          bits(top_two_equal, lambda a: not (top_two_equal(a) and a & 1),
               lambda a: a & 3 in (a >> 2, 3), lambda a: top_two_equal(a) and a > 1)),
+        ("always_comb casez (a[1:0]) 2'b1?: y = 1; 2'b01, 2'b??: y = 2; default: y = 3; endcase",
+         lambda a: 1 if a & 2 else 2),
+        ("logic [1:0][1:0] n; assign y = n; always_comb begin n = 5; n[a[0]]++; n[a[1]]--; end",
+         lambda a: [5, 8, 2, 5][a & 3]),
+        ("""always_comb begin
+           y = 0;
+           casez (a[1:0]) 2'b?1: ; 2'b1?: y[0] = 1; endcase
+           case (a[1:0]) 1: y[1] = 0; 1, 2: y[1] = 1; endcase
+         end""", lambda a: 3 * (a & 3 == 2)),
         ("supply0 lo; supply1 [1:0] hi, too; assign y = {lo, hi, too[0]};", lambda a: 7),
         ("""always @* begin : all
            y = 0; repeat (2) y = y + 1;
