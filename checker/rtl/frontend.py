@@ -191,7 +191,9 @@ def _without_checks(rtlil: str) -> str:
 def _cells(rtlil: str, deadline: float) -> tuple[str, dict[str, Any]]:
     """The top module's name, and its JSON as flat word-level cells."""
     # The designer's `x` is written as `z`, to tell it from the filler that `proc` adds.
-    plain = re.sub(r"^\s*(?:assign|connect) .*'[01z]*x.*", _x_as_z, cases.with_priority(rtlil), flags=re.M)
+    plain = re.sub(
+        r"^\s*(?:assign|connect) .*'[01z]*x.*", _x_as_z, cases.with_priority(rtlil), flags=re.M
+    )
     try:
         cells = yosys.run(_TO_CELLS, {"in.il": plain}, max(deadline - time.monotonic(), 0.01))
     except ToolError as error:

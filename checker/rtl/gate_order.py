@@ -33,8 +33,8 @@ def to_netlist(
         wires={name: order.nets(word) for name, word in wires.items()},
     )
     live = whole.cone(flat(whole.outputs), through_registers=True)
-    for leaf, complaint in lowering.conflicts.items():
-        if order.net(leaf) in live:
+    for leaf, complaint in order.faults.items():
+        if leaf in live:
             raise Refused(complaint)
     _check_clocks(order, whole, clock)
     kept = [name for name, word in whole.registers.items() if live.intersection(word)]
@@ -57,6 +57,7 @@ class _Order:
     def __init__(self, lowering: Lowering) -> None:
         self.lowering, self.gates = lowering, Operators()
         self.unknowns: set[int] = set()
+        self.faults: dict[int, str] = {}  # leaves that no output may depend on, and why
         self._copies = {0: 0, 1: 1}
         self._loops: dict[int, tuple[int, list[int]]] = {}  # a net: its old value, and its loop
 
@@ -114,6 +115,8 @@ class _Order:
         leaf = self.gates.leaf().net
         if net in self.lowering.gates.unknowns:
             self.unknowns.add(leaf)
+        if net in self.lowering.conflicts:
+            self.faults[leaf] = self.lowering.conflicts[net]
         return leaf
 
     def _cut(self, loop: list[int]) -> int:
@@ -126,7 +129,13 @@ class _Order:
             names, place = self.lowering.signals(loop)
             chain = ", which depends on ".join([*names[1:8], *names[:1]])
             detail = f": {names[0]} depends on {chain}" if names else ""
-            raise Refused(f"{place}the design has a combinational loop{detail}")
+            complaint = f"{place}the design has a combinational loop{detail}"
+            if muxes:
+                raise Refused(complaint)
+            # A variable that only a dead branch assigns is its own driver, and is seldom read.
+            leaf = self.gates.leaf().net
+            self.faults[leaf] = complaint
+            return leaf
         if loop[0] not in self._loops:
             self._loops[loop[0]] = self.gates.leaf().net, []
         self._loops[loop[0]][1].extend(loop)

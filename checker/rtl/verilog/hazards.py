@@ -54,6 +54,11 @@ def check_statements(design: Processes, copies: Copies) -> None:
                 f"{place}the block that assigns {writes[0].name} {fault}, which synthesis "
                 f"cannot build. {remedy}"
             )
+        if writes and process.node.get("procedureKind") == "Always" and not process.events:
+            raise Refused(
+                f"{_at(process)}an `always` with no `@` never lets a simulator's time pass. "
+                "Write `always @*`"
+            )
         if writes and any(map(_has_stray_wildcard, nodes(process.node))):
             place = text.find(copies, r"\b(case[zx])\b", process.place)
             raise Refused(
@@ -83,6 +88,9 @@ def doubts(design: Processes, copies: Copies, reset: str, active: bool) -> list[
             found += _short_sensitivity(design, process, copies)
         if process.kind == COMBINATIONAL:
             found += _early_reads(design, process)
+            found += _never_woken(design, process)
+        if process.kind == CLOCKED:
+            found += _late_clock(design, process)
     return list(dict.fromkeys(found))
 
 
@@ -197,6 +205,34 @@ def _early_reads(design: Processes, process: Process) -> Iterator[str]:
                 f"simulator would then use the old value, and synthesis the new one. {remedy}."
             )
             break
+
+
+def _never_woken(design: Processes, process: Process) -> Iterator[str]:
+    if process.events and not process.listed and (writes := _live_writes(design, process)):
+        named = {node["symbol"] for node in nodes(process.node) if "symbol" in node}
+        others = named - {write.signal for write in process.writes}
+        if not any(
+            design.symbols.get(s, {}).get("kind") not in (None, "Parameter") for s in others
+        ):
+            yield (
+                f"{_at(process)}this `always @*` reads no signal, so a simulator might never run "
+                f"it, and leave {writes[0].name} at x. Use `assign` or `always_comb`."
+            )
+
+
+def _late_clock(design: Processes, process: Process) -> Iterator[str]:
+    """A clock that comes through a delay or a `<=` rises after other registers have changed."""
+    tested = {read.signal for read in process.reads}
+    for clock in process.listed if _live_writes(design, process) else ():
+        if clock.signal not in tested and any(
+            writer.delayed or not write.blocking
+            for signal in _cone(design, clock.signal)
+            for writer, write in design.writers[signal]
+        ):
+            yield (
+                f"{_at(process)}the clock {clock.name} is a late copy, so a simulator might give "
+                "this block values from after the edge. Use the clock itself."
+            )
 
 
 def _races(design: Processes, resets: set[_Condition]) -> Iterator[str]:

@@ -99,6 +99,7 @@ class Process:
     kind: str
     place: str  # `file:line`, for blocks
     node: Node
+    delayed: bool = False  # as in `assign #1`
     events: list[Node] = field(default_factory=list)  # its own `@(...)`
     listed: list[Read] = field(default_factory=list)  # the signals in them
     reads: list[Read] = field(default_factory=list)
@@ -158,8 +159,10 @@ class Processes:
                 yield from self._members(member["body"] if member["kind"] == "Instance" else member)
 
     def _processes(self, member: Node) -> Iterator[Process]:
-        def continuous(statement: Node, kind: str = CONTINUOUS) -> Process:
-            process = Process(kind, "", statement)
+        def continuous(
+            statement: Node, kind: str = CONTINUOUS, *, delayed: bool = False
+        ) -> Process:
+            process = Process(kind, "", statement, delayed)
             _Run(self, process).visit(statement)
             return process
 
@@ -168,9 +171,9 @@ class Processes:
             case {"kind": "ProceduralBlock", "procedureKind": kind} if kind != "Final":
                 yield self._block(member)
             case {"kind": "ContinuousAssign"}:
-                yield continuous(member["assignment"])
+                yield continuous(member["assignment"], delayed="delay" in member)
             case {"kind": "Net", "initializer": value}:
-                yield continuous(_assignment(name, value))
+                yield continuous(_assignment(name, value), delayed="delay" in member)
             case {"kind": "Variable", "initializer": value, "lifetime": "Static"}:
                 yield continuous(_assignment(name, value), INITIAL)
             case {"kind": "PrimitiveInstance", "ports": ports}:

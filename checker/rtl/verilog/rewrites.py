@@ -122,7 +122,11 @@ def increment(text: str, at: int) -> str | None:
     """The statement `count[i]++`, in which `i` varies, as `count[i] += 1`."""
     code = blanked(text)
     found = re.compile(r"([+-])\1(?=\s*;)").match(code, next_outside_brackets(code, at, "+-;"))
-    if not found or not re.search(r"[\w;):]\s*$", code[:at][-200:]) or code[:at].rstrip().endswith("return"):
+    if (
+        not found
+        or not re.search(r"[\w;):]\s*$", code[:at][-200:])
+        or code[:at].rstrip().endswith("return")
+    ):
         return None
     return edited(text, [(*found.span(), f" {found[1]}= 1")])
 

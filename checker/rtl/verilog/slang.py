@@ -229,6 +229,17 @@ _KNOWN_ERRORS: list[tuple[str, Callable[[str, int], str | None] | None, str]] = 
         "this cannot be read as the target of an assignment. Assign it with a plain `=`",
     ),
     (
+        "reading net state during design init",
+        None,
+        "an initial value is set once, and cannot follow a signal. Use `assign`, or declare the "
+        "variable `automatic`",
+    ),
+    (
+        "mixing of implicit and edge",
+        None,
+        "the `@(...)` mixes edges with plain signals. Give each a `posedge` or a `negedge`",
+    ),
+    (
         "wildcard equality unsynthesizable",
         rewrites.wildcard_equality,
         "this `==?` has a signal on its right. Use `casez`, or `==` on the bits that matter",

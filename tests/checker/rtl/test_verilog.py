@@ -165,6 +165,7 @@ def test_an_active_high_reset_must_be_declared(read):
     [
         ("assign y = a", r"mine\.sv:2:13: expected ';'"),
         ("wire [3:0] p = y + 1; assign y = p & a;", r"mine\.sv:2.*loop: [py] depends on [py]"),
+        ("wire [3:0] p = y; assign y = p;", "combinational loop"),
         ("always_comb y = y + a;", "combinational loop"),
         ("always @* if (a[0]) y = a;", r"mine\.sv:\d+: y is a latch"),
         ("always_comb case (a) 1: y = 2; endcase", "y is a latch"),
@@ -383,6 +384,7 @@ def test_the_later_write_to_a_memory_wins(read):
         ("initial begin y = 0;\n#100 y = 1; end", ":3: .*delay"),
         ("always @(posedge clk) begin y <= a;\nassert (a) else y <= 1; end", ":3: an assertion"),
         ("always_comb\ncasez (a) {a[0], 3'bx}: y = 1; default y = 0; endcase", ":3: .*`casez`"),
+        ("always begin y = a; end", ":2: an `always` with no `@`"),
         ("always @(a[0])\ny = a;", ":2: the sensitivity list lacks a"),
         ("assign y = f(resetn);\nfunction f(input b); f = b & a; endfunction", ":3: f reads a"),
         ("logic t[2]; always_comb for (int i = 0; i < 2; i++) begin y[i] = t[1]; t[i] = a[i]; end",
@@ -413,6 +415,8 @@ def test_code_that_would_be_misread_is_refused(read, body, message):
 @pytest.mark.parametrize(
     ("body", "message"),
     [
+        ("always @* y = 3;", ":2: .*reads no signal"),
+        ("wire #1 late = clk; always @(posedge late) y <= a;", ":2: the clock late"),
         ("wire [3:0] b = ~a; always @(a) y = b;", ":2: the sensitivity list lacks b"),
         ("logic t; always @* begin if (a[0]) t = 1; y = t; t = 0; end", ":2: .*might read t"),
         (f"logic [3:0] r; always @(posedge clk) if (!resetn) r = 0; else r <= a; {FOLLOWER}",
