@@ -36,9 +36,10 @@ fuzz: $(VENV)/dev.ok  ## compare the checker's reading with simulators', on MODU
 test: $(VENV)/dev.ok  ## run the tests
 	$(BIN)/pytest --numprocesses 2 --dist loadfile --no-loadscope-reorder
 
-lint: $(VENV)/dev.ok  ## run ruff and mypy
+lint: $(VENV)/dev.ok  ## run ruff, mypy and import-linter
 	$(BIN)/ruff check . && $(BIN)/ruff format --check .
 	$(BIN)/mypy -p lightsout
+	$(BIN)/lint-imports --no-cache --no-logo
 
 clean:  ## remove all that was generated, except the virtual environment
 	rm -rf $(filter-out $(VENV),$(wildcard build/*))

@@ -20,12 +20,12 @@ class Handshake(wiring.Signature):
     def __init__(self, row_width: int) -> None:
         super().__init__(
             {
-                "valid": In(1),
-                "board_row": In(row_width),
-                "ready": Out(1),
-                "done": Out(1),
-                "solvable": Out(1),
-                "key_valid": Out(1),
-                "key_row": Out(row_width),
+                "valid": In(1),  # `board_row` holds a row
+                "board_row": In(row_width),  # a row of the puzzle
+                "ready": Out(1),  # a row can be taken
+                "done": Out(1),  # the answer is here
+                "solvable": Out(1),  # with `done`: there is a key
+                "key_valid": Out(1),  # `key_row` holds a row of the key
+                "key_row": Out(row_width),  # a row of the key
             }
         )

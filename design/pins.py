@@ -1,14 +1,14 @@
 """Gives an Amaranth component the contract's `clk` and active-low `resetn` pins."""
 
 import re
+from typing import Any
 
 from amaranth.back import rtlil
 from amaranth.hdl import ClockDomain, Fragment, Signal, Value
-from amaranth.lib import wiring
 
 
-def to_rtlil(component: wiring.Component, name: str, resetn: bool = True) -> str:
-    """The component as a top module. Without `resetn`, its `sync` domain is never reset."""
+def to_rtlil(component: Any, name: str, resetn: bool = True) -> str:
+    """Anything with a `signature`, as a top module. Without `resetn`, it is never reset."""
     sync, pin = ClockDomain("sync"), Signal(name="resetn" if resetn else "never_reset", init=1)
     fragment = Fragment.get(component, platform=None)
     fragment.add_domains(sync)

@@ -4,6 +4,7 @@ from amaranth.asserts import Initial
 from amaranth.hdl import Module, ResetSignal, Signal, Value
 
 from lightsout.formal.handshake import HandshakeMonitor, Phase
+from lightsout.formal.monitor import ever, past
 
 COVERS = {
     "solvable": "A solvable board gets done and its whole key, and the core is ready again.",
@@ -16,23 +17,9 @@ COVERS = {
 }
 
 
-def past(m: Module, event: Value) -> Signal:
-    """A value as it was in the cycle before, or 0 after a reset."""
-    happened = Signal(len(event))
-    m.d.sync += happened.eq(event)
-    return happened
-
-
-def ever(m: Module, event: Value) -> Signal:
-    """Whether something has happened since the last reset."""
-    happened = Signal()
-    m.d.sync += happened.eq(happened | event)
-    return happened
-
-
 def covers(m: Module, monitor: HandshakeMonitor) -> dict[str, Value]:
     """The condition for each name in `COVERS`. The history that they need is added to `m`."""
-    solver, reset = monitor.solver, ResetSignal()
+    dut, reset = monitor.dut, ResetSignal()
     receiving, waiting, sending = (monitor.phase == phase for phase in Phase)
     midway = monitor.row != 0
 
@@ -40,15 +27,15 @@ def covers(m: Module, monitor: HandshakeMonitor) -> dict[str, Value]:
         # This must outlive the reset, and must not count the state in which the core powers up.
         happened = Signal(reset_less=True)
         m.d.sync += happened.eq(reset & event & ~Initial())
-        return happened & solver.ready
+        return happened & dut.ready
 
-    gap = receiving & midway & ~solver.valid
-    key_sent = receiving & past(m, sending) & ever(m, sending & (solver.key_row != 0))
+    gap = receiving & midway & ~dut.valid
+    key_sent = receiving & past(m, sending) & ever(m, sending & (dut.key_row != 0))
     return {
-        "solvable": key_sent & solver.ready,
-        "unsolvable": past(m, solver.done & ~solver.solvable) & solver.ready,
-        "back_to_back": ever(m, key_sent & solver.valid) & ~ever(m, gap) & solver.done,
-        "gaps": ever(m, gap & past(m, gap)) & solver.done,
+        "solvable": key_sent & dut.ready,
+        "unsolvable": past(m, dut.done & ~dut.solvable) & dut.ready,
+        "back_to_back": ever(m, key_sent & dut.valid) & ~ever(m, gap) & dut.done,
+        "gaps": ever(m, gap & past(m, gap)) & dut.done,
         "reset_while_receiving": reset_during(receiving & midway),
         "reset_while_waiting": reset_during(waiting),
         "reset_while_sending": reset_during(sending & midway),

@@ -1,51 +1,76 @@
-"""The circuit that SymbiYosys is given: a core, the monitor, and the named properties."""
+"""The harness: the circuit that SymbiYosys is given. All assertions and the assumption are here."""
 
 from collections.abc import Callable, Mapping
 
 from amaranth.asserts import Initial
-from amaranth.hdl import Assert, Assume, Cover, Module, ResetSignal, Value
+from amaranth.hdl import (
+    Assert,
+    Assume,
+    Cat,
+    Cover,
+    Elaboratable,
+    Module,
+    ResetSignal,
+    Signal,
+    Value,
+)
 from amaranth.lib import wiring
-from amaranth.lib.wiring import In
+from amaranth.lib.wiring import In, Out
 
-from lightsout.formal.covers import covers
-from lightsout.formal.handshake import HandshakeMonitor
+from lightsout.formal.monitor import Monitor
 
 Named = Mapping[str, Value]
-Invariants = Callable[[HandshakeMonitor], Named]
 
 
-class Harness(wiring.Component):
-    """Its inputs are the core's, so the solver may choose them anew in every cycle."""
+class Harness(Elaboratable):
+    """A device under test (DUT) with its monitor, and three kinds of named property.
 
-    def __init__(self, monitor: HandshakeMonitor, invariants: Invariants) -> None:
-        self.monitor, self.invariants = monitor, invariants
-        super().__init__({"valid": In(1), "board_row": In(len(monitor.solver.board_row))})
+    - A *rule* is the monitor's: what the DUT must do at its ports.
+    - An *invariant* is a fact about the DUT's registers, which helps the proof of the rules.
+    - A *cover* is something that must be able to happen.
+
+    Its ports are the DUT's. Nothing drives the inputs, so the prover tries every value in every
+    cycle. `broken` and `covered` have a bit for each of the monitor's, to replay a trace by.
+    """
+
+    def __init__(
+        self,
+        dut: wiring.Component,
+        monitor: Monitor,
+        invariants: Named,
+        covers: Callable[[Module], Named] = lambda _: {},
+    ) -> None:
+        self.dut, self.monitor, self.invariants, self.covers = dut, monitor, invariants, covers
+        self.broken = Signal(len(monitor.broken))
+        self.covered = Signal(len(monitor.covered) or 1)
+        self.signature = wiring.Signature(
+            dict(dut.signature.members)
+            | {name: In(len(choice)) for name, choice in monitor.choices.items()}
+            | {"broken": Out(len(self.broken)), "covered": Out(len(self.covered))}
+        )
+        ports = {name: getattr(dut, name) for name in dut.signature.members} | monitor.choices
+        for name, port in ports.items():
+            setattr(self, name, port)
 
     def elaborate(self, platform: object) -> Module:
         m = Module()
-        m.submodules.core = core = self.monitor.solver
-        m.submodules.monitor = monitor = self.monitor
-        m.d.comb += [core.valid.eq(self.valid), core.board_row.eq(self.board_row)]
+        m.submodules.dut, m.submodules.monitor = self.dut, self.monitor
+        m.d.comb += self.broken.eq(Cat(self.monitor.broken.values()))
+        m.d.comb += self.covered.eq(Cat(self.monitor.covered.values()))
 
-        state(m, monitor.broken, self.invariants(monitor), covers(m, monitor))
+        def named(name: str) -> Module:
+            # Amaranth's properties have no names, but the modules around them do.
+            m.submodules[name] = module = Module()
+            return module
+
+        # The contract's one assumption: the first cycle is a reset.
+        with m.If(Initial()):
+            m.d.comb += Assume(ResetSignal())
+
+        for name, broken in self.monitor.broken.items():
+            named(f"rule_{name}").d.comb += Assert(~broken)
+        for name, holds in self.invariants.items():
+            named(f"invariant_{name}").d.comb += Assert(ResetSignal() | holds)
+        for name, happens in self.covers(m).items():
+            named(f"cover_{name}").d.comb += Cover(~ResetSignal() & happens)
         return m
-
-
-def state(m: Module, broken: Named, invariants: Named, covers: Named) -> None:
-    """Add the assumption and the properties to a harness."""
-
-    def named(name: str) -> Module:
-        # Amaranth's properties have no names, but the modules around them do.
-        m.submodules[name] = module = Module()
-        return module
-
-    # The contract's one assumption: the first cycle is a reset.
-    with m.If(Initial()):
-        m.d.comb += Assume(ResetSignal())
-
-    for name, is_broken in broken.items():
-        named(f"rule_{name}").d.comb += Assert(~is_broken)
-    for name, holds in invariants.items():
-        named(f"invariant_{name}").d.comb += Assert(ResetSignal() | holds)
-    for name, happens in covers.items():
-        named(f"cover_{name}").d.comb += Cover(~ResetSignal() & happens)

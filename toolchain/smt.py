@@ -1,6 +1,7 @@
 """Asks the z3 program whether a wire of a combinational circuit can be 1."""
 
 import re
+import tempfile
 from collections.abc import Sequence
 from dataclasses import replace
 from pathlib import Path
@@ -12,11 +13,16 @@ from lightsout.toolchain.gates.netlist import Gate, Op, Wire
 _OPERATORS = {Op.NOT: "not", Op.AND: "and", Op.OR: "or", Op.XOR: "xor", Op.MUX: "ite"}
 
 
-def satisfy(goal: Wire, query: Path, seconds: float) -> set[int] | None:
+def satisfy(goal: Wire, seconds: float, query: Path | None = None) -> set[int] | None:
     """The input nets to set to 1 to make `goal` 1, or None if z3 proves that there are none.
 
-    The question is left in the file `query`, for `z3 FILE` to answer again.
+    The question is left in the file `query`, if one is named, for `z3 FILE` to answer again.
     """
+    if query is None:
+        if goal.net < 2:  # a constant
+            return set() if goal.net else None
+        with tempfile.TemporaryDirectory(prefix="lightsout-") as folder:
+            return satisfy(goal, seconds, Path(folder, "question.smt2"))
     query.write_text(f"{_assertion([goal], f'n{goal.net}')}(check-sat)\n")
     code, output = process.run([process.find("z3"), "-model", query.name], query.parent, seconds)
     answer = output.partition("\n")[0].strip()

@@ -5,7 +5,7 @@ import functools
 from lightsout.checker.trace import Trace
 from lightsout.design.pins import to_rtlil
 from lightsout.formal import contract
-from lightsout.formal.lights.monitor import Monitor
+from lightsout.formal.lights.monitor import ContractMonitor
 from lightsout.formal.lights.puzzle import Puzzle
 from lightsout.toolchain import yosys
 from lightsout.toolchain.gates.netlist import Builder, Netlist
@@ -19,7 +19,7 @@ MONITOR = "$monitor."
 @functools.cache
 def monitor_netlist(puzzle: Puzzle, answers: bool = True) -> Netlist:
     """The gates of `formal/lights/monitor.py`."""
-    return yosys.gates_of_rtlil(to_rtlil(Monitor(puzzle, answers), "monitor"))
+    return yosys.gates_of_rtlil(to_rtlil(ContractMonitor(puzzle, answers), "monitor"))
 
 
 class DutWithMonitor:
@@ -32,9 +32,8 @@ class DutWithMonitor:
         inputs = {name: builder.input(name, len(word)) for name, word in dut.inputs.items()}
         outputs = builder.place(dut, inputs)
         verdicts = builder.place(monitor_netlist(puzzle, answers), inputs | outputs, MONITOR)
-        broken = [verdicts[f"broken_{rule}"][0] for rule in self.rules]
         waited = builder.netlist.registers.get(f"{MONITOR}handshake.waited", [])
-        self.netlist = builder.finish(outputs | {"broken": broken}).probing({"waited": waited})
+        self.netlist = builder.finish(outputs | verdicts).probing({"waited": waited})
 
     def __getstate__(self) -> dict[str, object]:
         """A compiled simulator cannot be sent to another process."""

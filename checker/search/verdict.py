@@ -3,8 +3,7 @@
 import contextlib
 import functools
 import time
-from dataclasses import dataclass, field, replace
-from pathlib import Path
+from dataclasses import dataclass, field
 from typing import Literal
 
 from lightsout.checker.search import searches
@@ -13,10 +12,8 @@ from lightsout.checker.search.random_runs import Tally
 from lightsout.checker.search.searches import Depth, Finding, Proof
 from lightsout.checker.search.shorten import Counterexample, shorten
 from lightsout.checker.trace import Trace
-from lightsout.proofs.engines.results import Result, Status
 from lightsout.toolchain import workers
 from lightsout.toolchain.errors import OutOfTime
-from lightsout.toolchain.gates.waveform import write_vcd
 
 
 @dataclass
@@ -36,10 +33,10 @@ class SearchOutcome:
             return "failed"
         return "proven" if self.proof and list(self.proof.rules) == self.rules else "undecided"
 
-    def status_of(self, rule: str) -> Status:
+    def status_of(self, rule: str) -> Literal["proven", "failed", "undecided"]:
         if self.counterexample and self.counterexample.trace.rule == rule:
-            return Status.FAILED
-        return Status.PROVEN if self.proof and rule in self.proof.rules else Status.UNDECIDED
+            return "failed"
+        return "proven" if self.proof and rule in self.proof.rules else "undecided"
 
     def take(self, finding: Finding, circuit: DutWithMonitor, seconds: float) -> bool:
         """Note a finding, and say whether it is the last needed. `seconds` is for shortening."""
@@ -93,17 +90,3 @@ def decide_here(circuit: DutWithMonitor, seconds: float) -> SearchOutcome:
     except OutOfTime as error:
         outcome.log.append(f"The time ran out: {error}.")
     return outcome
-
-
-def as_result(name: str, circuit: DutWithMonitor, folder: Path, seconds: float) -> Result:
-    """Check a solver within a job, and leave the log and any waveform in the job's folder."""
-    outcome = decide_here(circuit, seconds)
-    with (folder / f"{name}.log").open("a", encoding="utf-8") as log:
-        print(*outcome.log, sep="\n", file=log)
-    detail = outcome.log[-1] if outcome.verdict == "undecided" else ""
-    result = Result(name, Status(outcome.verdict), detail=detail, log=f"{name}.log")
-    if outcome.counterexample is None:
-        return result
-    trace = outcome.counterexample.trace
-    write_vcd(folder / f"{name}.vcd", circuit.dut, trace.stimulus)
-    return replace(result, trace=trace, waveform=f"{name}.vcd")

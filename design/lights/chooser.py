@@ -2,6 +2,8 @@
 
 import itertools
 import math
+from collections.abc import Callable
+from typing import Any
 
 import numpy as np
 from amaranth.hdl import Array, Cat, Const, Module, Mux, Signal, Value
@@ -9,7 +11,7 @@ from amaranth.lib import wiring
 from amaranth.lib.wiring import In, Out
 
 from lightsout.design.lights import algebra
-from lightsout.design.lights.three_colours import Rows
+from lightsout.design.lights.digits import as_wire, constant, digits_of
 
 
 def schedule(keys: int, deadline: int) -> tuple[int, int]:
@@ -23,22 +25,31 @@ def schedule(keys: int, deadline: int) -> tuple[int, int]:
 class Chooser(wiring.Component):
     """Every key is any one key plus a quiet pattern. This weighs them all, a few in each cycle.
 
-    `start` rises, and stays high until `done`, while `board` (all but the last row, the top row in
-    the low bits) and `any_top` (the top row of any key) hold still. The first cycle chases out that
-    key. In cycle `latency`, `done` is high and `best_top` is the top row of a shortest key.
+    A *quiet pattern* is a key that changes no light. `start` rises, and stays high until `done`,
+    while the other inputs hold still. The first cycle chases out one key. Each later cycle counts
+    the presses of a few candidates, side by side in *lanes*. `done` comes in cycle `latency`.
     """
 
-    def __init__(self, rows: int, cols: int, states: int) -> None:
-        self.rows, self.cols, self.states = rows, cols, states
+    def __init__(self, rows: int, cols: int, states: int, colours: Callable[[Module], Any]) -> None:
+        self.rows, self.states, self.colours = rows, states, colours
         self.patterns = _quiet_patterns(rows, cols, states)
         self.lanes, self.latency = schedule(len(self.patterns), deadline=rows * cols)
         width = cols * (states - 1)
-        inputs = {"start": In(1), "board": In(width * (rows - 1)), "any_top": In(width)}
-        super().__init__(inputs | {"done": Out(1), "best_top": Out(width)})
+        super().__init__(
+            {
+                "start": In(1),  # choose a key for this board
+                "board": In(
+                    width * (rows - 1)
+                ),  # all but its last row; the top row in the low bits
+                "any_top": In(width),  # the top row of any one key
+                "done": Out(1),  # the choice is made
+                "best_top": Out(width),  # with `done`: the top row of a shortest key
+            }
+        )
 
     def elaborate(self, platform: object) -> Module:
-        m = Module()
-        rows, width = Rows(m, self.states), len(self.any_top)
+        m, width, states = Module(), len(self.any_top), self.states
+        colours = self.colours(m)
 
         cycle = Signal(range(self.latency))
         m.d.comb += self.done.eq(cycle == self.latency - 1)
@@ -46,7 +57,7 @@ class Chooser(wiring.Component):
 
         presses = [Const(0, width), self.any_top]
         for low in range(0, len(self.board), width):
-            presses.append(rows.named(rows.chase(self.board[low : low + width], *presses[-2:])))
+            presses.append(as_wire(m, colours.chase(self.board[low : low + width], *presses[-2:])))
         key = Signal(width * self.rows, reset_less=True)  # the top row in the top bits
         m.d.sync += key.eq(Cat(reversed(presses[1:])))
 
@@ -57,14 +68,14 @@ class Chooser(wiring.Component):
         for lane in range(self.lanes):
             # Cycle 0 weighs nothing that counts, and the last cycle may repeat a pattern.
             turns = [(turn - 1) * self.lanes + lane for turn in range(self.latency)]
-            patterns = Array(rows.constant(self.patterns[n % len(self.patterns)]) for n in turns)
+            patterns = Array(constant(self.patterns[n % len(self.patterns)], states) for n in turns)
             candidate = Signal.like(key, name=f"candidate{lane}")
             weight = Signal.like(least, name=f"weight{lane}")
-            m.d.comb += candidate.eq(rows.sum([key, rows.named(Value.cast(patterns[cycle]))]))
-            m.d.comb += weight.eq(_total(rows.digits(candidate)))
-            lighter = rows.named(weight < new_least)
-            new_least = rows.named(Mux(lighter, weight, new_least))
-            new_top = rows.named(Mux(lighter, candidate[-width:], new_top))
+            m.d.comb += candidate.eq(colours.add(key, as_wire(m, Value.cast(patterns[cycle]))))
+            m.d.comb += weight.eq(_total(digits_of(candidate, states)))
+            lighter = as_wire(m, weight < new_least)
+            new_least = as_wire(m, Mux(lighter, weight, new_least))
+            new_top = as_wire(m, Mux(lighter, candidate[-width:], new_top))
 
         m.d.sync += [least.eq(Mux(cycle == 0, len(key) + 1, new_least)), top.eq(new_top)]
         m.d.comb += self.best_top.eq(new_top)

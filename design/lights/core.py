@@ -1,39 +1,55 @@
 """The Lights Out solver."""
 
-from amaranth.hdl import Cat, Module, Mux, Signal
+from amaranth.hdl import Cat, Module, Mux, Signal, Value
 from amaranth.lib import wiring
 
 from lightsout.design.handshake import Handshake
 from lightsout.design.lights import algebra
 from lightsout.design.lights.chooser import Chooser, schedule
 from lightsout.design.lights.shape import check_shape
-from lightsout.design.lights.three_colours import Rows
+from lightsout.design.lights.three_colours import ThreeColours
 
 
 class LightsOut(wiring.Component):
-    """Solves a board by chasing its lights twice.
+    """Tells whether a Lights Out board can be cleared, and if so which buttons to press.
 
-    To chase is to press, in each row, under the lights still on in the row above. The first chase
-    runs as the rows arrive, and presses nothing in the top row. What it leaves over below the
-    board tells whether the board is solvable, and which top row would have cleared it. The second
-    chase starts from that top row, and its presses are the key.
+    It exists to answer at once and in little logic. A search would try top row after top row, and
+    elimination would need a 25×25 matrix. This core chases the lights twice instead.
 
-    The core takes a row in every cycle, and `done` comes `latency` cycles after the last. That is
-    1, unless `fewest` asks for a shortest key and there are several to choose from.
+    To *chase* is to press, in each row, under the lights that are still on in the row above.
+
+    1. The first chase runs as the rows arrive, and presses nothing in the top row. The lights that
+       it leaves on in the last row are the *leftover*.
+    2. The leftover tells whether the board is solvable, and which top row would have cleared it.
+    3. The second chase starts from that top row. Its presses are the *key*, and go out as made.
+
+    Parameters
+    ----------
+    rows, cols : the size of the board, from 1 to 32 each.
+    states : the colours that a light has, 2 or 3.
+    fewest : whether the key must be one with the fewest presses.
+
+    The ports are those of `Handshake`. A row is taken in every cycle, and `done` comes `latency`
+    cycles after the last. That is 1, unless `fewest` has several keys to choose from. For example:
+
+        m.submodules.core = core = LightsOut(rows=5, cols=5)
+        m.d.comb += [core.valid.eq(strobe), core.board_row.eq(row)]
+        with m.If(core.key_valid):
+            m.d.sync += key.eq(Cat(core.key_row, key))
     """
 
     def __init__(self, rows: int = 5, cols: int = 5, states: int = 2, fewest: bool = False) -> None:
         check_shape(rows, cols, states, fewest)
         self.rows, self.cols, self.states, self.fewest = rows, cols, states, fewest
-        self._tables = algebra.tables(rows, cols, states)
+        self._tables = algebra.tables(rows, cols, states)  # worked out now, not typed in
         self._count = Signal(range(rows), name="count")  # the rows chased so far
-        choices = states ** len(self._tables.quiet) if fewest else 1
-        _, self.latency = schedule(choices, deadline=rows * cols)
+        keys = states ** len(self._tables.quiet) if fewest else 1
+        _, self.latency = schedule(keys, deadline=rows * cols)
         super().__init__(Handshake(cols * (states - 1)))
 
     def elaborate(self, platform: object) -> Module:
-        m = Module()
-        rows, width = Rows(m, self.states), len(self.board_row)
+        m, width = Module(), len(self.board_row)
+        colours = self._colours(m)
 
         press = Signal(width)  # the presses in this row; after the last row, the leftover
         above = Signal(width)  # the presses in the row above it
@@ -41,40 +57,80 @@ class LightsOut(wiring.Component):
         # The board but for its last row, which no press of the key depends on. Oldest row first.
         board = Signal(width * (self.rows - 1), reset_less=True)
 
-        offered = rows.cleaned(self.board_row)
-        step = self.valid & self.ready | self.key_valid
-        last = self._count >= self.rows - 1
-        below = rows.chase(Mux(self.key_valid, board[:width], offered), above, press)
-        top_row, chosen = rows.times(self._tables.top_row, press), waiting
+        taking = self.valid & self.ready  # a step of the first chase
+        sending = self.key_valid  # a step of the second
+        last_row = self._count >= self.rows - 1
+        answer_is_over = sending & last_row | self.done & ~self.solvable
 
-        if self.latency > 1:
-            m.submodules.chooser = chooser = Chooser(self.rows, self.cols, self.states)
-            m.d.comb += [chooser.start.eq(waiting), chooser.board.eq(board)]
-            m.d.comb += chooser.any_top.eq(top_row)
-            top_row, chosen = chooser.best_top, chooser.done
+        # Both chases use the same gates. The first reads the port, and the second the stored board.
+        offered = colours.lights_on(self.board_row)
+        # With two colours: below = lights ^ above ^ press ^ (press << 1) ^ (press >> 1)
+        below = colours.chase(Mux(sending, board[:width], offered), above, press)
 
+        top_row = Signal(width)  # of the key
         m.d.comb += [
-            self.ready.eq(~waiting & ~self.key_valid),
-            self.done.eq(chosen),
-            self.solvable.eq(rows.times(self._tables.checks, press) == 0),
+            top_row.eq(colours.times(self._tables.top_row, press)),
+            self.solvable.eq(colours.times(self._tables.checks, press) == 0),
+            self.done.eq(waiting),
+            self.ready.eq(~waiting & ~sending),
             self.key_row.eq(press),
         ]
 
         # Both chases count their rows, and move the board along.
-        with m.If(step):
-            m.d.sync += self._count.eq(Mux(last, 0, self._count + 1))
-            with m.If(~last):
+        with m.If(taking | sending):
+            m.d.sync += self._count.eq(Mux(last_row, 0, self._count + 1))
+            with m.If(~last_row):
                 m.d.sync += board.eq(Cat(board[width:], offered))
-        m.d.sync += waiting.eq(step & last & ~self.key_valid | waiting & ~self.done)
+        m.d.sync += waiting.eq(taking & last_row | waiting & ~self.done)
 
-        with m.If(self.key_valid & last | self.done & ~self.solvable):
-            # The answer is over: be as after a reset.
+        with m.If(answer_is_over):
+            # Be as after a reset.
             m.d.sync += [press.eq(0), above.eq(0), self.key_valid.eq(0)]
         with m.Elif(self.done):
             # Start the second chase from the right top row.
             m.d.sync += [press.eq(top_row), above.eq(0), self.key_valid.eq(1)]
-        with m.Elif(step):
+        with m.Elif(taking | sending):
             # Chase one row.
             m.d.sync += [press.eq(below), above.eq(press)]
 
+        # That is the plain core. For the fewest presses, a chooser takes over `done` and the top
+        # row: in Amaranth, the last assignment wins.
+        if self.latency > 1:
+            m.submodules.chooser = chooser = Chooser(
+                self.rows, self.cols, self.states, self._colours
+            )
+            m.d.comb += [
+                chooser.start.eq(waiting),
+                chooser.board.eq(board),
+                chooser.any_top.eq(colours.times(self._tables.top_row, press)),
+                top_row.eq(chooser.best_top),
+                self.done.eq(chooser.done),
+            ]
         return m
+
+    def _colours(self, m: Module) -> "TwoColours | ThreeColours":
+        return TwoColours() if self.states == 2 else ThreeColours(m)
+
+
+class TwoColours:
+    """Arithmetic on rows of lights that are on or off. A press toggles, so to add is to XOR."""
+
+    def chase(self, lights: Value, above: Value, press: Value) -> Value:
+        """The presses in the next row: one under each light of this row that is still on.
+
+        A light is toggled by the button above it, by its own, and by those to its left and right.
+        """
+        left, right = press >> 1, (press << 1)[: len(press)]
+        return (lights ^ above) ^ (press ^ (right ^ left))  # grouped to suit 4-input LUTs
+
+    def times(self, matrix: algebra.Digits, row: Value) -> Value:
+        """A constant matrix times a row: each bit of the result is the XOR of some of the row's."""
+        picked = ([row[~col] for col in line.nonzero()[0].tolist()] for line in matrix[::-1])
+        return Cat(Cat(bits).xor() for bits in picked)
+
+    def add(self, a: Value, b: Value) -> Value:
+        return a ^ b
+
+    def lights_on(self, port: Value) -> Value:
+        """The row on a port. With two colours, every code is a light."""
+        return port

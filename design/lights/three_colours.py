@@ -1,71 +1,44 @@
-"""Arithmetic on rows of lights, in hardware. With two states, all of it is XOR."""
+"""Arithmetic on rows of three-colour lights: what `TwoColours` in `core.py` does, modulo 3."""
 
-from collections.abc import Iterable
-
-from amaranth.hdl import Cat, Const, Module, Mux, Signal, Value
+from amaranth.hdl import Cat, Module, Mux, Value
 
 from lightsout.design.lights.algebra import Digits
+from lightsout.design.lights.digits import as_wire, constant, digits_of
 
 
-class Rows:
-    """A row has a digit for each light, the leftmost in the top bits. Logic is added to `m`.
+class ThreeColours:
+    """A light has two bits, one that says "1" and one that says "2". Logic is added to `m`."""
 
-    With three states a digit has two bits, one that says "1" and one that says "2".
-    """
-
-    def __init__(self, m: Module, states: int) -> None:
-        self.m, self.states, self.bits = m, states, states - 1
+    def __init__(self, m: Module) -> None:
+        self._m = m
 
     def chase(self, lights: Value, above: Value, press: Value) -> Value:
-        """The presses in the next row that put out what is still on in this one."""
-        left, right = press.shift_left(self.bits)[: len(press)], press >> self.bits
-        still_on = self.sum([lights, above, press, left, right])
-        return still_on if self.states == 2 else self._negated(still_on)
-
-    def sum(self, rows: list[Value]) -> Value:
-        """Digit by digit, modulo the number of states."""
-        if len(rows) == 1:
-            return rows[0]
-        a, b = self.sum(rows[: len(rows) // 2]), self.sum(rows[len(rows) // 2 :])
-        if self.states == 2:
-            return a ^ b
-        either = self.named(a | self._negated(b))
-        return self.named(self._negated(a | b) ^ either ^ self._negated(either))
+        """The presses in the next row that bring each light of this one to 0."""
+        left, right = press.shift_left(2)[: len(press)], press >> 2
+        return self._negated(self.add(lights, above, press, left, right))
 
     def times(self, matrix: Digits, row: Value) -> Value:
         """A constant matrix times a row: each digit of the row selects a multiple of one column."""
-        terms = []
-        for column, digit in zip(matrix.T, self.digits(row), strict=True):
-            if column.any():
-                term = Mux(digit[0], self.constant(column), 0)
-                terms.append(
-                    term if self.states == 2 else Mux(digit[1], self.constant(2 * column), term)
-                )
-        return self.sum(terms or [self.constant(matrix[:, 0])])
+        terms = [
+            Mux(digit[1], constant(2 * column, 3), Mux(digit[0], constant(column, 3), 0))
+            for column, digit in zip(matrix.T, digits_of(row, 3), strict=True)
+            if column.any()
+        ]
+        return self.add(*terms or [constant(matrix[:, 0], 3)])
 
-    def cleaned(self, row: Value) -> Value:
-        """The row with the spare code 3 made 0."""
-        if self.states == 2:
-            return row
-        return self.named(row & ~self._negated(row))
+    def add(self, *rows: Value) -> Value:
+        """Digit by digit, modulo 3, in a tree."""
+        if len(rows) == 1:
+            return rows[0]
+        a, b = self.add(*rows[: len(rows) // 2]), self.add(*rows[len(rows) // 2 :])
+        either = as_wire(self._m, a | self._negated(b))
+        return as_wire(self._m, self._negated(a | b) ^ either ^ self._negated(either))
 
-    def constant(self, digits: Iterable[int]) -> Const:
-        codes = [Const(int(digit) % self.states, self.bits) for digit in digits]
-        return Const.cast(Cat(reversed(codes)))
-
-    def digits(self, row: Value) -> list[Value]:
-        """Leftmost first."""
-        return [row[low : low + self.bits] for low in reversed(range(0, len(row), self.bits))]
-
-    def named(self, value: Value) -> Signal:
-        """A wire for a value that is read many times, which Amaranth would walk anew each time."""
-        if isinstance(value, Signal):
-            return value
-        wire = Signal(len(value), name="")
-        self.m.d.comb += wire.eq(value)
-        return wire
+    def lights_on(self, port: Value) -> Value:
+        """The row on a port, where the spare code 3 counts as 0."""
+        return as_wire(self._m, port & ~self._negated(port))
 
     def _negated(self, row: Value) -> Value:
-        """With three states, that is to swap the bits of each digit."""
-        bits = self.named(row)
+        """-1 is 2, and -2 is 1, so this swaps the bits of each digit."""
+        bits = as_wire(self._m, row)
         return Cat(bits[n ^ 1] for n in range(len(row)))

@@ -3,7 +3,7 @@
 from amaranth.hdl import Module, Value
 
 from lightsout.formal.bus.monitor import ANSWER, CYCLES, PUZZLE, STATUS, BusMonitor
-from lightsout.formal.covers import ever, past
+from lightsout.formal.monitor import ever, past
 
 COVERS = {
     "answer_read": "The host writes to the puzzle while busy, and then reads an answer.",

@@ -6,9 +6,9 @@ are written out here so that a change to the design's map fails the proof.
 
 from typing import Any
 
-from amaranth.hdl import Cat, Elaboratable, Module, Mux, ResetSignal, Signal, Value
+from amaranth.hdl import Cat, Module, Mux, ResetSignal, Signal, Value
 
-from lightsout.formal.covers import past
+from lightsout.formal.monitor import Monitor, past
 
 RULES = {
     "replies": "A request is acknowledged in its second cycle, unless it is withdrawn by then.",
@@ -28,17 +28,17 @@ RULES = {
 CONTROL, STATUS, CYCLES, IRQ_ENABLE, IRQ_PENDING, PUZZLE, ANSWER = 2, 3, 4, 5, 6, 64, 128
 
 
-class BusMonitor(Elaboratable):
-    """Raises `broken[rule]` in a cycle that breaks a rule.
+class BusMonitor(Monitor):
+    """It keeps no copy of the whole puzzle, but follows one row.
 
-    It keeps no copy of the whole puzzle. It follows one row, which it takes from `any_row` during
-    a reset. The solver may choose that freely, so what holds for it holds for all rows.
+    It takes that row's number from `any_row` during a reset. The prover may choose it freely, so
+    what holds for the followed row holds for all rows.
     """
 
     def __init__(self, wb: Any, irq: Value, core: Any, rows: int) -> None:
         self.wb, self.irq, self.core, self.rows = wb, irq, core, rows
-        self.broken = {name: Signal(name=f"broken_{name}") for name in RULES}
-        self.any_row = Signal(range(rows))
+        super().__init__(RULES)
+        self.any_row = self.choices["any_row"] = Signal(range(rows), name="any_row")
         self.followed_row = Signal(range(rows), reset_less=True)
         self.written = Signal(len(core.board_row))  # that row of the puzzle, as the host wrote it
         self.sent = Signal(len(core.key_row))  # that row of the key, as the core sent it
@@ -59,28 +59,24 @@ class BusMonitor(Elaboratable):
         self._follow_the_host(m)
         self._follow_the_core(m)
 
-        def rule(name: str, holds: Value) -> None:
-            with m.If(~ResetSignal() & ~holds):
-                m.d.comb += self.broken[name].eq(1)
-
         def reads(name: str, address: Value | int, value: Value) -> None:
             # A reply gives what the register held in the request's first cycle.
             expected = Signal(32, name=f"expected_{name}")
             m.d.sync += expected.eq(value)
-            rule(name, ~(wb.ack & past(m, wb.adr == address)) | (wb.dat_r == expected))
+            self.rule(m, name, ~(wb.ack & past(m, wb.adr == address)) | (wb.dat_r == expected))
 
         # An acknowledge ends a request, so together these two give each exactly one.
         due = wb.cyc & wb.stb & self.asked
-        rule("replies", wb.ack | ~due)
-        rule("one_reply", ~wb.ack | due)
+        self.rule(m, "replies", wb.ack | ~due)
+        self.rule(m, "one_reply", ~wb.ack | due)
 
         # So every puzzle meets a core fresh from reset, and the core's own proofs apply to it.
-        rule("undisturbed", core.resetn == self.running)
+        self.rule(m, "undisturbed", core.resetn == self.running)
 
         offering = self.running & (self.rows_in < self.rows)
-        rule("puzzle", core.valid == offering)
+        self.rule(m, "puzzle", core.valid == offering)
         with m.If(offering & (self.rows_in == self.followed_row)):
-            rule("puzzle", core.board_row == self.written)
+            self.rule(m, "puzzle", core.board_row == self.written)
 
         for half in range(2):
             place, bits = 2 * self.followed_row + half, slice(32 * half, 32 * half + 32)
@@ -90,7 +86,7 @@ class BusMonitor(Elaboratable):
         reads("cycles", CYCLES, self.cycles)
         reads("interrupt", IRQ_ENABLE, self.enabled)
         reads("interrupt", IRQ_PENDING, self.pending)
-        rule("interrupt", self.irq == self.enabled & self.pending)
+        self.rule(m, "interrupt", self.irq == self.enabled & self.pending)
         return m
 
     def writes(self, address: Value | int, byte: int = 0) -> Value:

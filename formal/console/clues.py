@@ -6,9 +6,9 @@ Nothing is assumed about any of them.
 
 from typing import Any
 
-from amaranth.hdl import Cat, Elaboratable, Module, Mux, ResetSignal, Signal, Value
+from amaranth.hdl import Cat, Module, Mux, Signal
 
-from lightsout.formal.covers import past
+from lightsout.formal.monitor import Monitor, past
 
 RULES = {
     "fixed": "In play, nothing that the player or the core does changes, removes or adds a clue.",
@@ -23,13 +23,13 @@ COVERS = {
 }
 
 
-class ClueMonitor(Elaboratable):
+class ClueMonitor(Monitor):
     """`clue` is the author that marks a cell as one, and `unfix` the button that ends play."""
 
     def __init__(self, game: Any, clue: Any, unfix: Any) -> None:
         self.game, self.clue, self.unfix = game, clue, unfix
-        self.broken = {name: Signal(name=f"broken_{name}") for name in RULES}
-        self.covers = {name: Signal(name=f"covers_{name}") for name in COVERS}
+        super().__init__(RULES)
+        self.covered = {name: Signal(name=f"covers_{name}") for name in COVERS}
 
     def elaborate(self, platform: object) -> Module:
         m, game = Module(), self.game
@@ -39,13 +39,10 @@ class ClueMonitor(Elaboratable):
         )
         was_playing, changed = past(m, game.playing), clues != past(m, clues)
 
-        def rule(name: str, holds: Value) -> None:
-            m.d.comb += self.broken[name].eq(~ResetSignal() & ~holds)
-
         was_unfixed = past(m, game.button == self.unfix)
         with m.If(was_playing):
-            rule("fixed", ~changed)
-            rule("play_lasts", game.playing | was_unfixed)
+            self.rule(m, "fixed", ~changed)
+            self.rule(m, "play_lasts", game.playing | was_unfixed)
 
         # The covers are about the top left cell, and the one beside it.
         first, second = game.cells[0], game.cells[1]
@@ -58,5 +55,5 @@ class ClueMonitor(Elaboratable):
             "finished": guarded & past(m, game.core.key_valid) & (second.digit != 0),
             "unfixed": past(m, past(m, guarded)) & changed,
         }
-        m.d.comb += [self.covers[name].eq(event) for name, event in happens.items()]
+        m.d.comb += [self.covered[name].eq(event) for name, event in happens.items()]
         return m

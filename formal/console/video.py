@@ -5,9 +5,9 @@ It knows the beam's place as a screen does: by counting from the falling edges o
 
 from typing import Any
 
-from amaranth.hdl import Cat, Elaboratable, Module, Mux, ResetSignal, Signal, Value
+from amaranth.hdl import Cat, Module, Mux, Signal
 
-from lightsout.formal.covers import ever, past
+from lightsout.formal.monitor import Monitor, ever, past
 
 RULES = {
     "start": "Within a line of a reset, both syncs fall together.",
@@ -23,22 +23,19 @@ COVERS = {
 }
 
 
-class VideoMonitor(Elaboratable):
-    """Raises `broken[rule]` in a cycle that breaks a rule, and `covers[name]` as those happen."""
+class VideoMonitor(Monitor):
+    """Also raises `covered[name]` as each of `COVERS` happens."""
 
     def __init__(self, vga: Any) -> None:
         self.vga = vga
-        self.broken = {name: Signal(name=f"broken_{name}") for name in RULES}
-        self.covers = {name: Signal(name=f"covers_{name}") for name in COVERS}
+        super().__init__(RULES)
+        self.covered = {name: Signal(name=f"covers_{name}") for name in COVERS}
         self.locked = Signal()  # vsync has fallen
         self.column = Signal(10)  # the cycles since hsync fell, or since the reset
         self.line = Signal(10)  # the falls of hsync since vsync fell
 
     def elaborate(self, platform: object) -> Module:
         m, vga, pins = Module(), self.vga, self.vga.pins
-
-        def rule(name: str, holds: Value) -> None:
-            m.d.comb += self.broken[name].eq(~ResetSignal() & ~holds)
 
         new_line, new_frame = (~sync & ~past(m, ~sync) for sync in (pins.hsync, pins.vsync))
         was_locked, was_column, was_line = (
@@ -53,20 +50,22 @@ class VideoMonitor(Elaboratable):
         ]
 
         with m.If(~was_locked):
-            rule("start", (pins.hsync == pins.vsync) & (self.column < 800))
+            self.rule(m, "start", (pins.hsync == pins.vsync) & (self.column < 800))
         with m.Else():
-            rule("hsync", (new_line == (was_column == 799)) & (pins.hsync == (self.column >= 96)))
+            self.rule(
+                m, "hsync", (new_line == (was_column == 799)) & (pins.hsync == (self.column >= 96))
+            )
             due = new_line & (was_line == 524)
-            rule("vsync", (new_frame == due) & (pins.vsync == (self.line >= 2)))
+            self.rule(m, "vsync", (new_frame == due) & (pins.vsync == (self.line >= 2)))
 
         # A screen takes its black level from outside the picture.
         x, y, colour = self.column - 144, self.line - 35, Cat(pins.blue, pins.green, pins.red)
         asked = (past(m, past(m, vga.x)) == x) & (past(m, past(m, vga.y)) == y)
         given = past(m, vga.colour)
         with m.If(self.locked & (x >= 0) & (x < 640) & (y >= 0) & (y < 480)):
-            rule("picture", asked & (colour == given))
-            m.d.comb += self.covers["last_pixel"].eq((x == 639) & (y == 479) & (colour != 0))
+            self.rule(m, "picture", asked & (colour == given))
+            m.d.comb += self.covered["last_pixel"].eq((x == 639) & (y == 479) & (colour != 0))
         with m.Else():
-            rule("blanking", colour == 0)
-        m.d.comb += self.covers["next_frame"].eq(was_locked & new_frame)
+            self.rule(m, "blanking", colour == 0)
+        m.d.comb += self.covered["next_frame"].eq(was_locked & new_frame)
         return m

@@ -2,45 +2,49 @@
 
 import functools
 
-from amaranth.hdl import Cat, Const, Module, ResetSignal, Signal, Value
+from amaranth.hdl import Cat, Const, Module, Signal, Value
 from amaranth.lib import wiring
-from amaranth.lib.wiring import In, Out
+from amaranth.lib.wiring import Out
 
-from lightsout.formal import contract
-from lightsout.formal.handshake import HandshakeMonitor, Phase
+from lightsout.formal.contract import HANDSHAKE_RULES
+from lightsout.formal.handshake import HandshakeMonitor, Phase, watched_ports
 from lightsout.formal.lights import linear
 from lightsout.formal.lights.puzzle import Puzzle
+from lightsout.formal.monitor import Monitor
 
 
-class Monitor(wiring.Component):
-    """Takes all of a solver's ports as inputs. Its output `broken_RULE` judges the same cycle.
+class ContractMonitor(wiring.Component):
+    """Takes all of a DUT's ports as inputs. `broken` has a bit for each of `rules`.
 
     Without `answers`, it has only the handshake's rules.
     """
 
     def __init__(self, puzzle: Puzzle, answers: bool = True) -> None:
         self.puzzle, self.answers = puzzle, answers
-        rules = puzzle.rules if answers else contract.HANDSHAKE_RULES
-        super().__init__(
-            dict.fromkeys(["valid", "ready", "done", "solvable", "key_valid"], In(1))
-            | dict.fromkeys(["board_row", "key_row"], In(puzzle.row_bits))
-            | {f"broken_{rule}": Out(1) for rule in rules}
-        )
+        self.rules = list(puzzle.rules if answers else HANDSHAKE_RULES)
+        super().__init__(watched_ports(puzzle.row_bits) | {"broken": Out(len(self.rules))})
 
     def elaborate(self, platform: object) -> Module:
         m, puzzle = Module(), self.puzzle
         m.submodules.handshake = handshake = HandshakeMonitor(self, puzzle.rows, puzzle.cells)
-        for name, broken in handshake.broken.items():
-            m.d.comb += getattr(self, f"broken_{name}").eq(broken)
+        broken = handshake.broken
         if self.answers:
-            self._judge_answers(m, handshake)
+            m.submodules.answer = answer = AnswerMonitor(handshake, puzzle)
+            broken = broken | answer.broken
+        m.d.comb += self.broken.eq(Cat(broken[rule] for rule in self.rules))
         return m
 
-    def _judge_answers(self, m: Module, handshake: HandshakeMonitor) -> None:
-        puzzle, add = self.puzzle, functools.partial(_add, m)
 
-        def rule(name: str, when: Value, holds: Value) -> None:
-            m.d.comb += getattr(self, f"broken_{name}").eq(~ResetSignal() & when & ~holds)
+class AnswerMonitor(Monitor):
+    """Records the board and the key that pass through the ports, and holds them to the puzzle."""
+
+    def __init__(self, handshake: HandshakeMonitor, puzzle: Puzzle) -> None:
+        super().__init__(rule for rule in puzzle.rules if rule not in HANDSHAKE_RULES)
+        self.handshake, self.puzzle = handshake, puzzle
+
+    def elaborate(self, platform: object) -> Module:
+        m, puzzle, handshake = Module(), self.puzzle, self.handshake
+        dut, add = handshake.dut, functools.partial(_add, m)
 
         def digits(grid: Value) -> list[Value]:
             return [grid[low : low + puzzle.bits] for low in range(0, len(grid), puzzle.bits)][::-1]
@@ -49,28 +53,31 @@ class Monitor(wiring.Component):
         board = Signal(puzzle.row_bits * puzzle.rows, reset_less=True)
         sent = Signal(len(board) - puzzle.row_bits, reset_less=True)
         key = Signal.like(board)
-        m.d.comb += key.eq(Cat(self.key_row, sent))
-        with m.If((handshake.phase == Phase.RECEIVE) & self.valid & self.ready):
-            m.d.sync += board.eq(Cat(self.board_row, board))
+        m.d.comb += key.eq(Cat(dut.key_row, sent))
+        with m.If((handshake.phase == Phase.RECEIVE) & dut.valid & dut.ready):
+            m.d.sync += board.eq(Cat(dut.board_row, board))
         with m.If(handshake.phase == Phase.SEND):
             m.d.sync += sent.eq(key)
         lights, presses, zero = digits(board), digits(key), Const(0, puzzle.bits)
-        answered = (handshake.phase == Phase.WAIT) & self.done
+        answered = (handshake.phase == Phase.WAIT) & dut.done
         key_is_out = (handshake.phase == Phase.SEND) & (handshake.row == puzzle.rows - 1)
 
-        # Some key clears a board exactly if the lights under each quiet pattern add up to 0.
+        # A quiet pattern is a key that changes nothing. As `linear.py` checks, some key clears a
+        # board exactly if the lights under each quiet pattern add up to 0.
         sums = []
         for quiet in linear.solution(puzzle).quiet:
             under = [
                 light for light, times in zip(lights, quiet, strict=True) for _ in range(times)
             ]
             sums.append(functools.reduce(add, under, zero))
-        rule("solvable", answered, self.solvable == (Cat(sums) == 0))
+        with m.If(answered):
+            self.rule(m, "solvable", dut.solvable == (Cat(sums) == 0))
 
         # The key leaves every light off, and holds only numbers of presses that there are.
         left_on = Cat(map(add, lights, puzzle.lit_by(presses, add)))
         spare_codes = Cat(press.all() for press in presses if puzzle.states == 3)
-        rule("key", key_is_out, (left_on == 0) & (spare_codes == 0))
+        with m.If(key_is_out):
+            self.rule(m, "key", (left_on == 0) & (spare_codes == 0))
 
         # Every other key is this one plus a quiet pattern, and none of them is shorter.
         if puzzle.fewest:
@@ -79,7 +86,9 @@ class Monitor(wiring.Component):
                 other = map(add, presses, (Const(int(digit), puzzle.bits) for digit in quiet))
                 weights.append(Signal(range(len(key) + 1), name="weight"))
                 m.d.comb += weights[-1].eq(_total(list(other)))
-            rule("fewest", key_is_out, Cat(weights[0] <= weight for weight in weights).all())
+            with m.If(key_is_out):
+                self.rule(m, "fewest", Cat(weights[0] <= weight for weight in weights).all())
+        return m
 
 
 def _add(m: Module, a: Value, b: Value) -> Value:

@@ -12,37 +12,29 @@ from lightsout.design.bus.peripheral import Core, Peripheral
 from lightsout.design.lights.core import LightsOut
 from lightsout.design.sudoku.core import Sudoku
 from lightsout.formal.bus import covers, invariants, monitor
-from lightsout.formal.bus.harness import BusHarness
-from lightsout.proofs.engines import monitored
-from lightsout.proofs.engines.results import Job, Property, Result
+from lightsout.formal.bus.harness import harness
+from lightsout.proofs.engines.induction import Induction
+from lightsout.proofs.engines.results import Job, Property, Result, properties
 from lightsout.proofs.standalone import run_as_script
 
-COVERS = monitored.properties("bus.cover", covers.COVERS, covers.covers, "SymbiYosys, cover")
+COVERS = properties("bus.cover", covers.COVERS, covers.covers, "SymbiYosys, cover")
 
 
-def bench(core: Core, folder: Path, seconds: float) -> monitored.Bench:
-    return monitored.Bench("bus.sby", BusHarness(Peripheral(core)), folder, seconds)
-
-
-def properties(name: str) -> tuple[list[Property], list[Property]]:
-    """The rules, and the invariants that their induction needs."""
-    return (
-        monitored.properties(name, monitor.RULES, monitor.BusMonitor.elaborate),
-        monitored.properties(f"{name}.invariant", invariants.INVARIANTS, invariants.invariants),
-    )
-
-
-def prove(core: Callable[[], Core], name: str, folder: Path, seconds: float) -> Iterator[Result]:
-    return bench(core(), folder, seconds).prove(*properties(name))
+def prove(
+    core: Callable[[], Core], claims: list[Property], folder: Path, seconds: float
+) -> Iterator[Result]:
+    return Induction("bus.sby", harness(Peripheral(core())), folder, seconds).prove(claims)
 
 
 def cover(folder: Path, seconds: float) -> Iterator[Result]:
-    return bench(LightsOut(), folder, seconds).cover(COVERS)
+    return Induction("bus.sby", harness(Peripheral(LightsOut())), folder, seconds).cover(COVERS)
 
 
 def job(core: Callable[[], Core], name: str, title: str = "", slow: bool = True) -> Job:
-    (rules, helpers), run = properties(name), functools.partial(prove, core, name)
-    return Job(name, f"The Wishbone peripheral: {title}", rules + helpers, run, 600, slow)
+    claims = properties(name, monitor.RULES, monitor.BusMonitor.elaborate)
+    claims += properties(f"{name}.invariant", invariants.INVARIANTS, invariants.invariants)
+    run = functools.partial(prove, core, claims)
+    return Job(name, f"The Wishbone peripheral: {title}", claims, run, 600, slow)
 
 
 JOBS = [

@@ -10,9 +10,8 @@ from pathlib import Path
 from lightsout.design.console.inputs.keyboard import KEYSTROKE
 from lightsout.design.console.layout import Button
 from lightsout.formal.console import clues, harness, invariants, video
-from lightsout.proofs.engines import exercised
-from lightsout.proofs.engines.monitored import properties
-from lightsout.proofs.engines.results import Job, Result
+from lightsout.proofs.engines.induction import Induction
+from lightsout.proofs.engines.results import Job, Result, properties
 from lightsout.proofs.standalone import run_as_script
 
 VIDEO_RULES = properties("console.video", video.RULES, video.VideoMonitor)
@@ -25,23 +24,23 @@ CLUE_COVERS = properties("console.cover", clues.COVERS, clues.ClueMonitor, "simu
 
 
 def _typed(digit: int) -> dict[str, int]:
-    return {"port_key": KEYSTROKE.const({"typed": 1, "digit": digit}).as_bits()}
+    return {"key": KEYSTROKE.const({"typed": 1, "digit": digit}).as_bits()}
 
 
 def _pressed(button: Button) -> dict[str, int]:
-    return {"port_button": button.value}
+    return {"button": button.value}
 
 
-A_FRAME = [(800, {"port_colour": 0xFFF})] * 528
+A_FRAME = [(800, {"colour": 0xFFF})] * 528
 A_GAME = [
     (1, _typed(5)),
     (1, _pressed(Button.FIX)),
     (1, _typed(6)),
-    (1, {"port_erase": 1}),
+    (1, {"erase": 1}),
     (1, _pressed(Button.FINISH)),
-    (9, {"port_core_ready": 1}),
-    (1, {"port_core_done": 1, "port_core_solvable": 1}),
-    (9, {"port_core_key_valid": 1, "port_core_key_row": 0x123456789}),
+    (9, {"core_ready": 1}),
+    (1, {"core_done": 1, "core_solvable": 1}),
+    (9, {"core_key_valid": 1, "core_key_row": 0x123456789}),
     (1, _pressed(Button.CLEAR)),
     (1, {}),
     (1, _pressed(Button.FIX)),
@@ -49,20 +48,20 @@ A_GAME = [
 ]
 
 
-def _video(folder: Path, seconds: float) -> exercised.Bench:
-    return exercised.Bench("video.sby", harness.video(), A_FRAME, folder, seconds)
+def _video(folder: Path, seconds: float) -> Induction:
+    return Induction("video.sby", harness.video(), folder, seconds, script=A_FRAME)
 
 
-def _clues(folder: Path, seconds: float) -> exercised.Bench:
-    return exercised.Bench("clues.sby", harness.clues(), A_GAME, folder, seconds)
+def _clues(folder: Path, seconds: float) -> Induction:
+    return Induction("clues.sby", harness.clues(), folder, seconds, script=A_GAME)
 
 
 def prove_video(folder: Path, seconds: float) -> Iterator[Result]:
-    return _video(folder, seconds).prove(VIDEO_RULES, VIDEO_INVARIANTS)
+    return _video(folder, seconds).prove(VIDEO_RULES + VIDEO_INVARIANTS)
 
 
 def prove_clues(folder: Path, seconds: float) -> Iterator[Result]:
-    return _clues(folder, seconds).prove(CLUE_RULES, [])
+    return _clues(folder, seconds).prove(CLUE_RULES)
 
 
 def cover(folder: Path, seconds: float) -> Iterator[Result]:

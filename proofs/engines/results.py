@@ -2,13 +2,11 @@
 
 import functools
 import inspect
-from collections.abc import Callable, Iterable, Sequence
+from collections.abc import Callable, Iterable, Mapping, Sequence
 from dataclasses import dataclass
 from enum import StrEnum
 from pathlib import Path
 from typing import Any
-
-from lightsout.checker.trace import Trace
 
 
 class Status(StrEnum):
@@ -44,7 +42,7 @@ class Result:
     seconds: float = 0
     detail: str = ""
     log: str = ""
-    trace: Trace | None = None
+    trace: Any = None  # the run that shows it, in a form that its puzzle can draw
     waveform: str = ""
 
 
@@ -58,6 +56,22 @@ class Job:
     run: Callable[[Path, float], Iterable[Result]]  # given its folder and its time limit
     seconds: float = 120
     slow: bool = False  # only under `make prove-all`
+
+
+def properties(
+    prefix: str, claims: Mapping[str, str], stated_in: Any, engine: str = "SymbiYosys, induction"
+) -> list[Property]:
+    """A property for each claim, whose name stands in quotes in a function or class."""
+    return [
+        Property(f"{prefix}.{name}", claim, engine, source_of(stated_in, f'"{name}"'))
+        for name, claim in claims.items()
+    ]
+
+
+def stated_by(prefix: str, function: Callable[..., object], engine: str) -> Property:
+    """The property with a function's name, whose claim is the first line of its docstring."""
+    claim = str(inspect.getdoc(function)).partition("\n")[0]
+    return Property(f"{prefix}.{function.__name__}", claim, engine, source_of(function))
 
 
 _source_lines = functools.cache(inspect.getsourcelines)  # a class's takes a parse of its file

@@ -1,8 +1,15 @@
-"""The 5×5 core gives the right answer to all 2^25 boards, at all times.
+"""The 5×5 core gives the right answer to all 2^25 boards.
+
+Each function here is a theorem about the core's gates. It runs them as a testbench would, but on
+*symbols*: bits without a value, which stand for 0 and 1 at once. It then yields a `Claim`, that one
+wire `holds` whenever another is `given`. z3 looks for values of the symbols that make the claim
+false. If it proves that there are none, the claim holds for every board.
+
+A *key* is a choice of buttons, and the *flag* is the output `solvable`.
 
 The first three theorems are about one board, sent without gaps right after a reset. Each `Run`
-starts from any state at all, so they cover every power-up, and a reset at any moment. The three
-lemmas reduce every other history to that one:
+starts from any state at all, so they cover every power-up, and a reset at any moment. The other
+three are *lemmas*, or helper theorems, which reduce every other history to that one:
 
 - by `gaps`, a cycle without a row can be cut out of a history, and nothing changes;
 - by `timing`, the rows are taken and the answer is given in just the cycles that `play` uses;
@@ -27,27 +34,29 @@ PUZZLE = Puzzle(rows=5, cols=5)
 def key(core: Netlist) -> Iterator[Claim]:
     """If the flag is high, the key clears the board."""
     run = Run(core, PUZZLE)
-    board = run.any_grid()
+    board = run.any_grid("board")
     answer = run.play(board)
     yield Claim(run, given=answer.solvable, holds=equal(PUZZLE.lit_by(answer.key), board))
 
 
 def flag_is_complete(core: Netlist) -> Iterator[Claim]:
     """If any key clears the board, the flag is high."""
+    # To press a key twice changes nothing, so the boards that keys clear are those that they light.
     run = Run(core, PUZZLE)
-    answer = run.play(PUZZLE.lit_by(run.any_grid()))
+    answer = run.play(PUZZLE.lit_by(run.any_grid("key")))
     yield Claim(run, holds=answer.solvable)
 
 
 def flag_is_sound(core: Netlist) -> Iterator[Claim]:
     """If no key clears the board, the flag is low.
 
-    A board without a key has an odd number of lights in some quiet pattern. Unlike `key`, this
-    holds the flag to account even in a core whose keys are wrong.
+    A *quiet pattern* is a key that changes nothing. Every press toggles an even number of its
+    lights, and a board has no key exactly if an odd number is lit in one of them. Unlike `key`,
+    this holds the flag to account even in a core whose keys are wrong.
     """
     for quiet in linear.solution(PUZZLE).quiet:
         run = Run(core, PUZZLE)
-        board = run.any_grid()
+        board = run.any_grid("board")
         odd = run.builder.false
         for light in quiet.nonzero()[0]:
             odd ^= board[light]
@@ -57,7 +66,7 @@ def flag_is_sound(core: Netlist) -> Iterator[Claim]:
 def timing(core: Netlist) -> Iterator[Claim]:
     """Five rows are taken, done comes in cycle 1, and any key comes in cycles 2 to 6."""
     run = Run(core, PUZZLE)
-    receiving = run.send(run.any_grid())
+    receiving = run.send(run.any_grid("board"))
     first, *sending = run.listen().cycles
     yield Claim(run, holds=every(map(_is_ready, receiving)))
     yield Claim(run, holds=first.done & ~first.ready & ~first.key_valid)
@@ -70,7 +79,7 @@ def gaps(core: Netlist) -> Iterator[Claim]:
     """Before any row, a cycle with valid low changes nothing, whatever junk is on board_row."""
     for rows_sent in range(PUZZLE.rows):
         run = Run(core, PUZZLE)
-        run.send(run.any_bits(rows_sent * PUZZLE.cols))
+        run.send(run.any_bits(rows_sent * PUZZLE.cols, "board"))
         before = run.state
         gap = run.cycle(valid=0)
         yield Claim(run, holds=_is_ready(gap) & equal(run.state, before))
@@ -80,7 +89,7 @@ def restart(core: Netlist) -> Iterator[Claim]:
     """When an answer is over, the core is as if just reset: a reset then would change nothing."""
     for solvable in (False, True):
         run = Run(core, PUZZLE)
-        run.send(run.any_grid())
+        run.send(run.any_grid("board"))
         this_case = run.listen().solvable if solvable else ~run.cycle().solvable
         before = run.state
         run.cycle(resetn=0, valid=0)

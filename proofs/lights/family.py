@@ -10,13 +10,13 @@ from collections.abc import Iterator
 from pathlib import Path
 
 from lightsout.checker import reference
-from lightsout.checker.search import verdict
 from lightsout.checker.search.dut_with_monitor import DutWithMonitor
 from lightsout.design.export import lights
 from lightsout.formal.lights.puzzle import Puzzle
 from lightsout.proofs.engines.results import Job, Property, Result, Status, source_of
 from lightsout.proofs.lights.lemmas import walk
 from lightsout.proofs.lights.lemmas.digits import Unproven
+from lightsout.proofs.lights.ports_only import by_the_checker
 from lightsout.proofs.standalone import run_as_script
 from lightsout.toolchain import yosys
 
@@ -44,7 +44,7 @@ def prove(puzzle: Puzzle, verilog: str | None, folder: Path, seconds: float) -> 
     except Unproven as reason:
         # That is no fault yet. The checker looks for one at the ports, or for a proof of its own.
         (folder / f"{name}.log").write_text(f"The lemmas do not hold: {reason}.\n", "utf-8")
-        yield verdict.as_result(
+        yield by_the_checker(
             name, DutWithMonitor(core, puzzle), folder, deadline - time.monotonic()
         )
     else:

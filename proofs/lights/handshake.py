@@ -3,48 +3,37 @@
 The properties are in `formal/`, and `sby/handshake.sby` says how SymbiYosys checks them.
 """
 
+import functools
 from collections.abc import Iterator
 from pathlib import Path
 
+from lightsout.checker.trace import Trace
 from lightsout.design.lights.core import LightsOut
 from lightsout.formal import contract, covers
 from lightsout.formal.handshake import HandshakeMonitor
 from lightsout.formal.lights import invariants
+from lightsout.formal.lights.harness import harness
 from lightsout.formal.lights.puzzle import Puzzle
-from lightsout.proofs.engines import induction
-from lightsout.proofs.engines.results import Job, Property, Result, source_of
+from lightsout.proofs.engines.induction import Induction
+from lightsout.proofs.engines.results import Job, Result, properties
 from lightsout.proofs.standalone import run_as_script
 
-RULES = [
-    Property(
-        f"handshake.{name}",
-        Puzzle().rules[name],
-        "SymbiYosys, induction",
-        source_of(HandshakeMonitor, f'rule("{name}"'),
-    )
-    for name in contract.HANDSHAKE_RULES
-]
-INVARIANTS = [
-    Property(
-        f"handshake.invariant.{name}",
-        words,
-        "SymbiYosys, induction",
-        source_of(invariants.invariants, f'"{name}"'),
-    )
-    for name, words in invariants.INVARIANTS.items()
-]
-COVERS = [
-    Property(f"cover.{name}", words, "SymbiYosys, cover", source_of(covers.covers, f'"{name}"'))
-    for name, words in covers.COVERS.items()
-]
+RULES = properties("handshake", contract.handshake_rules(rows=5, deadline=25), HandshakeMonitor)
+INVARIANTS = properties("handshake.invariant", invariants.INVARIANTS, invariants.invariants)
+COVERS = properties("cover", covers.COVERS, covers.covers, "SymbiYosys, cover")
+
+
+def induction(core: LightsOut, folder: Path, seconds: float) -> Induction:
+    as_trace = functools.partial(Trace, Puzzle())
+    return Induction("handshake.sby", harness(core), folder, seconds, as_trace)
 
 
 def prove(folder: Path, seconds: float) -> Iterator[Result]:
-    return induction.Bench(LightsOut(), folder, seconds).prove(RULES, INVARIANTS)
+    return induction(LightsOut(), folder, seconds).prove(RULES + INVARIANTS)
 
 
 def cover(folder: Path, seconds: float) -> Iterator[Result]:
-    return induction.Bench(LightsOut(), folder, seconds).cover(COVERS)
+    return induction(LightsOut(), folder, seconds).cover(COVERS)
 
 
 JOBS = [

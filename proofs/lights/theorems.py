@@ -1,7 +1,6 @@
 """Has z3 settle claims about symbolic runs, and turns a failure into a trace at the ports."""
 
 import functools
-import inspect
 from collections.abc import Callable, Iterator, Sequence
 from dataclasses import dataclass, replace
 from pathlib import Path
@@ -10,7 +9,7 @@ from lightsout.checker.search import random_runs
 from lightsout.checker.search.dut_with_monitor import DutWithMonitor
 from lightsout.checker.trace import Trace
 from lightsout.design.lights.core import LightsOut
-from lightsout.proofs.engines.results import Job, Property, Result, Status, source_of
+from lightsout.proofs.engines.results import Job, Result, Status, stated_by
 from lightsout.proofs.lights.symbolic_run import Run
 from lightsout.toolchain import smt
 from lightsout.toolchain.gates.netlist import Netlist, Wire
@@ -27,7 +26,7 @@ class Claim:
 
 
 Theorem = Callable[[Netlist], Iterator[Claim]]
-"""Its name is the property's name, and the first line of its docstring is the property's words."""
+"""Its name is the property's name, and the first line of its docstring is the property's claim."""
 
 
 def job(
@@ -38,10 +37,7 @@ def job(
     slow: bool = False,
 ) -> Job:
     """Prove theorems about one form of the core."""
-    properties = [
-        Property(f"{name}.{t.__name__}", str(inspect.getdoc(t)).split("\n")[0], "z3", source_of(t))
-        for t in theorems
-    ]
+    properties = [stated_by(name, theorem, "z3") for theorem in theorems]
     return Job(name, title, properties, functools.partial(_run, name, theorems, form), slow=slow)
 
 
@@ -70,7 +66,7 @@ def settle(theorem: Theorem, core: Netlist, folder: Path, seconds: float) -> Res
 
     def satisfy(question: str, goal: Wire) -> set[int] | None:
         query = folder / f"{name}.{question}.smt2"
-        ones = smt.satisfy(goal, query, seconds)
+        ones = smt.satisfy(goal, seconds, query)
         with log.open("a") as file:
             print(f"z3 {query.name}: {'unsat' if ones is None else 'sat'}", file=file)
         return ones

@@ -1,7 +1,6 @@
 """Settles facts about a Sudoku core, each after those that it uses."""
 
 import functools
-import inspect
 import itertools
 import time
 from collections.abc import Iterator, Sequence
@@ -11,7 +10,7 @@ from pathlib import Path
 from lightsout.design.export import netlists
 from lightsout.design.sudoku.core import Sudoku
 from lightsout.formal.sudoku.rules import Rules
-from lightsout.proofs.engines.results import Job, Property, Result, Status, source_of
+from lightsout.proofs.engines.results import Job, Result, Status, stated_by
 from lightsout.proofs.sudoku import bdds
 from lightsout.proofs.sudoku.facts import BLOCKS, Fact, Identity, Invariant, Lemma, Obligation
 from lightsout.proofs.sudoku.step import Step
@@ -24,15 +23,7 @@ def job(box: int, name: str, facts: Sequence[Fact], seconds: int, slow: bool) ->
     """Prove some facts. The job also proves all that they use, so that it stands alone."""
     size = box**2
     prefix, title = f"sudoku.{size}x{size}", f"Sudoku {size}×{size}: the {name}"
-    properties = [
-        Property(
-            f"{prefix}.{fact.name}",
-            str(inspect.getdoc(fact.statement)).split("\n")[0],
-            _engine(fact),
-            source_of(fact.statement),
-        )
-        for fact in facts
-    ]
+    properties = [stated_by(prefix, fact.statement, _engine(fact)) for fact in facts]
     run = functools.partial(_run, box, prefix, facts)
     return Job(f"{prefix}.{name}", title, properties, run, seconds, slow)
 
@@ -106,7 +97,7 @@ class Prover:
 
         # A free wire may have taken a value that its gates cannot give it, so ask again with them.
         for number in itertools.compress(itertools.count(), doubts):
-            ones = smt.satisfy(premise & ~goals[number], query.with_suffix(".all"), self.seconds)
+            ones = smt.satisfy(premise & ~goals[number], self.seconds, query.with_suffix(".all"))
             if ones is not None:
                 return self._failure(fact, f"goal {number} of '{name}'", ones)
         if not possible:

@@ -4,22 +4,21 @@ import copy
 from collections.abc import Mapping
 from dataclasses import replace
 
-from lightsout.design.pins import to_rtlil
+from lightsout.design.export import netlists
 from lightsout.formal.logic import Word
 from lightsout.formal.sudoku.invariants import next_level
 from lightsout.formal.sudoku.recorder import Recorder
 from lightsout.formal.sudoku.rules import Rules
 from lightsout.formal.sudoku.snapshot import Snapshot
-from lightsout.proofs.lights.symbolic_run import Unrolling
-from lightsout.toolchain import yosys
 from lightsout.toolchain.gates.netlist import Builder, Netlist, Wire, flat
+from lightsout.toolchain.gates.unroll import Unrolling
 
 
 class Step(Unrolling):
     """The core with the recorder at its ports, `now` and in the `next` cycle."""
 
     def __init__(self, core: Netlist, rules: Rules) -> None:
-        super().__init__(recorded(core, rules), power_up={})
+        super().__init__(recorded(core, rules))
         solution = [self.any_bits(rules.size) for _ in range(rules.cells)]
         i, j, level = (self.any_bits((rules.cells + 1).bit_length()) for _ in range(3))
         self.next = Snapshot(rules, self._cycle(), solution, i, j, level)
@@ -38,8 +37,7 @@ class Step(Unrolling):
 
     def _cycle(self) -> Mapping[str, Word]:
         """The wires in one more cycle."""
-        inputs = {name: self.any_bits(len(word)) for name, word in self.netlist.inputs.items()}
-        return self.step(inputs) | inputs
+        return self.step().outputs | self.inputs[-1]
 
     def ram(self) -> list[Wire]:
         """All that the proofs read from the stack's RAM."""
@@ -75,7 +73,7 @@ class Step(Unrolling):
 
 def recorded(core: Netlist, rules: Rules) -> Netlist:
     """A core with the recorder at its ports. Every named wire is an output."""
-    recorder = yosys.gates_of_rtlil(to_rtlil(Recorder(rules), "recorder"))
+    recorder = netlists.elaborated(Recorder(rules))
     builder = Builder()
     inputs = {name: builder.input(name, len(word)) for name, word in core.inputs.items()}
     outputs = builder.place(core, inputs)

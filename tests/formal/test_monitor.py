@@ -55,8 +55,8 @@ def test_script(name):
     all_ones = {register: 2 ** len(word) - 1 for register, word in monitor.registers.items()}
     stimulus = Stimulus(all_ones, [{"resetn": 1} | ports for ports in RESET + script])
     *earlier, last = (
-        {port for port, value in ports.items() if value and port.startswith("broken_")}
+        {name for bit, name in enumerate(Puzzle().rules) if ports["broken"] >> bit & 1}
         for ports in Simulator(monitor).replay(stimulus)
     )
     assert not any(earlier)
-    assert f"broken_{rule}" in last if rule else not last
+    assert rule in last if rule else not last

@@ -18,7 +18,7 @@ from lightsout.toolchain.gates import mutation
 KINDS = [Puzzle(3, 5), Puzzle(2, 3, fewest=True), Puzzle(3, 4, 3), Puzzle(2, 2, 3, fewest=True)]
 
 FAULTS = {
-    "an edge wraps": ("plain.7x4", "rows.py", "press >> self.bits", "press.rotate_right(1)", "key"),
+    "an edge wraps": ("plain.7x4", "core.py", "press >> 1,", "press.rotate_right(1),", "key"),
     "the heavier wins": (
         "fewest.5x5",
         "chooser.py",
@@ -30,21 +30,21 @@ FAULTS = {
     "a press is not weighed": (
         "fewest.5x5",
         "chooser.py",
-        "digits(candidate)",
-        "digits(candidate)[4:]",
+        "digits_of(candidate, states)",
+        "digits_of(candidate, states)[4:]",
         "fewest",
     ),
     "the code 3 gets in": (
         "three.3x3",
         "core.py",
-        "rows.cleaned(self.board_row)",
+        "colours.lights_on(self.board_row)",
         "self.board_row",
         "key",
     ),
     "a 2 weighs 1": (
         "three_fewest.4x4",
         "chooser.py",
-        "rows.digits(candidate)",
+        "digits_of(candidate, states)",
         "list(candidate)",
         "fewest",
     ),

@@ -7,7 +7,6 @@ import pytest
 
 from helpers import assert_refused, edited_package, json_lines, lightsout
 from lightsout.design import LightsOut
-from lightsout.proofs.engines import induction
 from lightsout.proofs.lights import answer, handshake, theorems
 from lightsout.toolchain import process
 from lightsout.toolchain.errors import ToolError
@@ -33,7 +32,7 @@ def test_a_broken_z3_stops_both_engines(script, tmp_path, monkeypatch):
     with pytest.raises(ToolError, match="z3 is broken"):
         list(answer.JOBS[0].run(tmp_path, 60))
     with pytest.raises(ToolError, match="z3 is broken"):
-        list(induction.Bench(LightsOut(), tmp_path, 60).prove(handshake.RULES, []))
+        list(handshake.induction(LightsOut(), tmp_path, 60).prove(handshake.RULES))
 
 
 def test_a_z3_that_dies_midway_is_an_error(core, tmp_path, monkeypatch):
@@ -61,7 +60,7 @@ def test_a_timeout_is_undecided(tmp_path):
 
 def test_a_property_that_was_optimised_away_is_an_error(tmp_path):
     env = edited_package(
-        tmp_path, "formal/handshake.py", '"done", ~solver.done', '"done", Value.cast(1)'
+        tmp_path, "formal/handshake.py", '"done", ~dut.done', '"done", Mux(1, 1, 1)'
     )
     done = lightsout("prove", "handshake.done", "--json", cwd=tmp_path, env=env)
     [line] = json_lines(done)

@@ -5,20 +5,19 @@ import pytest
 from helpers import edited_core
 from lightsout.design.export import netlists
 from lightsout.formal.lights.puzzle import Puzzle
-from lightsout.proofs.engines import induction
 from lightsout.proofs.engines.results import Status
 from lightsout.proofs.lights import answer, every_board, handshake, mutants, theorems
 from lightsout.toolchain.gates.mutation import Fault
 
-READY = "self.ready.eq(~waiting & ~self.key_valid)"
+READY = "self.ready.eq(~waiting & ~sending)"
 FLAG = "== 0),"
 OVER = "[press.eq(0), above.eq(0), self.key_valid.eq(0)]"
 
 HANDSHAKE_FAULTS = {
-    "ready": (READY, "self.ready.eq(~waiting & (~self.key_valid | last))"),
-    "done": ("self.done.eq(chosen)", "self.done.eq(chosen | self.key_valid & last)"),
+    "ready": (READY, "self.ready.eq(~waiting & (~sending | last_row))"),
+    "done": ("self.done.eq(waiting)", "self.done.eq(waiting | sending & last_row)"),
     "key_valid": ("self.key_valid.eq(1)", "self.key_valid.eq(0)"),
-    "deadline": ("self.done.eq(chosen)", "self.done.eq(0)"),
+    "deadline": ("self.done.eq(waiting)", "self.done.eq(0)"),
     "reset": (
         "    def elaborate",
         "        self.key_valid = Signal(reset_less=True)\n    def elaborate",
@@ -29,15 +28,15 @@ ANSWER_FAULTS = {
     "flag_is_complete": (FLAG, "== 0) if 0 else self.solvable.eq(press == 0),", "solvable"),
     "flag_is_sound": (FLAG, "< 2),", "solvable"),
     "timing": (*HANDSHAKE_FAULTS["ready"], "ready"),
-    "gaps": ("m.Elif(step)", "m.Elif(step | (self._count == 3))", None),
+    "gaps": ("m.Elif(taking | sending)", "m.Elif(taking | sending | (self._count == 3))", None),
     "restart": (OVER, "[press.eq(0), self.key_valid.eq(0)]", None),
 }
 
 
 @pytest.mark.parametrize("rule", HANDSHAKE_FAULTS)
 def test_symbiyosys_names_the_broken_rule(rule, tmp_path):
-    bench = induction.Bench(edited_core(*HANDSHAKE_FAULTS[rule])(), tmp_path, 600)
-    results = {r.name: r for r in bench.prove(handshake.RULES, handshake.INVARIANTS)}
+    induction = handshake.induction(edited_core(*HANDSHAKE_FAULTS[rule])(), tmp_path, 600)
+    results = {r.name: r for r in induction.prove(handshake.RULES + handshake.INVARIANTS)}
     failed = results[f"handshake.{rule}"]
     assert failed.status is Status.FAILED, results
     assert failed.trace.rule == rule
@@ -60,8 +59,8 @@ def test_a_premise_that_never_comes_true_proves_nothing(core, tmp_path):
 
 
 def test_a_cover_that_cannot_be_reached_is_no_pass(tmp_path):
-    bench = induction.Bench(edited_core(FLAG, "< 4),")(), tmp_path, 300)
-    statuses = {result.name: result.status for result in bench.cover(handshake.COVERS)}
+    induction = handshake.induction(edited_core(FLAG, "< 4),")(), tmp_path, 300)
+    statuses = {result.name: result.status for result in induction.cover(handshake.COVERS)}
     assert statuses["cover.solvable"] is Status.COVERED
     assert not statuses["cover.unsolvable"].passed
 

@@ -1,15 +1,14 @@
 """The lemma about the choice among keys, proven by z3."""
 
 import operator
-import tempfile
 import time
-from collections.abc import Mapping, Sequence
-from pathlib import Path
+from collections.abc import Mapping
 
-from lightsout.formal.logic import equal, every, some
+from lightsout.formal.logic import constant, equal, every, less, some
 from lightsout.proofs.lights.lemmas.digits import Unproven
 from lightsout.toolchain import smt
-from lightsout.toolchain.gates.netlist import Builder, Netlist, Op, Wire
+from lightsout.toolchain.gates.netlist import Netlist, Op
+from lightsout.toolchain.gates.unroll import Given, Unrolling
 
 
 def lanes(core: Netlist) -> list[tuple[list[int], list[int]]]:
@@ -34,49 +33,24 @@ def prove_choice(
     Every other flip-flop and input is free. So are the weights: their adders are cut out, and all
     that is kept of them is that none is more than a key can weigh.
     """
-    builder = Builder()
-
-    def free(count: int) -> list[Wire]:
-        return builder.input(f"any{len(builder.netlist.inputs)}", count)
-
-    def fixed(bits: Mapping[int, int]) -> dict[int, Wire]:
-        return {net: Wire(builder, bit) for net, bit in bits.items()}
-
-    start = fixed(known)
-    state = {n: [start.get(net) or free(1)[0] for net in w] for n, w in core.registers.items()}
-    cut_out = adders(core)
+    run, cut_out = Unrolling(core, known), adders(core)
     tops, weights = [], []
     for cycle in range(1, cycles + 2):
-        inputs = {name: free(len(word)) for name, word in core.inputs.items()}
-        cut = dict(zip(cut_out, free(len(cut_out)), strict=True)) | fixed(
-            flag if cycle == cycles else {}
-        )
-        outputs, state, nets = core.step(
-            state, inputs | {"resetn": [builder.true]}, builder.false, cut
-        )
+        free = dict(zip(cut_out, run.any_bits(len(cut_out)), strict=True))
+        given: Given = {core.inputs["resetn"][0]: 1, **free, **(flag if cycle == cycles else {})}
+        outputs, _, nets = run.step(given)
         for candidate, weight in lanes(core) if cycle <= cycles else []:
             tops.append([nets[net] for net in candidate[-len(outputs["key_row"]) :]])
             weights.append([nets[net] for net in weight])
 
     most = min(len(lanes(core)[0][0]), 2 ** len(weights[0]) - 1)  # a press for each bit of a key
-    possible = every(_at_most(weight, builder.constant(most, len(weight))) for weight in weights)
+    possible = every(~less(constant(most, weight), weight) for weight in weights)
+    sent = [equal(outputs["key_row"], top) for top in tops]
     # z3 is slow to chain comparisons, so it gets one question for each value of the least weight.
-    with tempfile.TemporaryDirectory(prefix="lightsout-") as folder:
-        for value in range(most + 1):
-            least = builder.constant(value, len(weights[0]))
-            lightest = [equal(weight, least) for weight in weights]
-            given = possible & some(lightest) & every(_at_most(least, w) for w in weights)
-            sent = [equal(outputs["key_row"], top) for top in tops]
-            wrong = given & ~some(map(operator.and_, lightest, sent))
-            if (
-                smt.satisfy(wrong, Path(folder, "choice.smt2"), deadline - time.monotonic())
-                is not None
-            ):
-                raise Unproven("the key that is chosen is not always the lightest that was weighed")
-
-
-def _at_most(a: Sequence[Wire], b: Sequence[Wire]) -> Wire:
-    result = a[0].builder.true
-    for bit_a, bit_b in zip(a, b, strict=True):  # the highest bit that differs decides
-        result = (bit_a ^ bit_b).ite(bit_b, result)
-    return result
+    for value in range(most + 1):
+        least = constant(value, weights[0])
+        lightest = [equal(weight, least) for weight in weights]
+        premise = possible & some(lightest) & every(~less(weight, least) for weight in weights)
+        wrong = premise & ~some(map(operator.and_, lightest, sent))
+        if smt.satisfy(wrong, deadline - time.monotonic()) is not None:
+            raise Unproven("the key that is chosen is not always the lightest that was weighed")

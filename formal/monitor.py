@@ -1,0 +1,38 @@
+"""What all monitors share."""
+
+from collections.abc import Iterable
+
+from amaranth.hdl import Elaboratable, Module, ResetSignal, Signal, Value
+
+
+class Monitor(Elaboratable):
+    """Hardware that watches a design's ports, and raises `broken[rule]` when it breaks a rule.
+
+    A monitor holds no assertions, so that provers, simulators and the checker can all run this one
+    statement of the rules. `formal/harness.py` asserts that each `broken[rule]` stays low, and
+    makes the one assumption.
+    """
+
+    def __init__(self, rules: Iterable[str]) -> None:
+        self.broken = {name: Signal(name=f"broken_{name}") for name in rules}
+        self.choices: dict[str, Signal] = {}  # inputs of its own, which the prover may choose
+        self.covered: dict[str, Signal] = {}  # covers that are found by simulation
+
+    def rule(self, m: Module, name: str, holds: Value) -> None:
+        """State that `holds` is 1 here. While the reset is held, the design's outputs are free."""
+        with m.If(~ResetSignal() & ~holds):
+            m.d.comb += self.broken[name].eq(1)
+
+
+def past(m: Module, value: Value) -> Signal:
+    """A value as it was in the cycle before, or 0 after a reset."""
+    before = Signal(len(value))
+    m.d.sync += before.eq(value)
+    return before
+
+
+def ever(m: Module, event: Value) -> Signal:
+    """Whether something has happened since the last reset."""
+    happened = Signal()
+    m.d.sync += happened.eq(happened | event)
+    return happened
