@@ -1,6 +1,6 @@
 """The text that boards are read from, and places in it."""
 
-import codecs
+import csv
 import errno
 import os
 import re
@@ -10,15 +10,9 @@ from dataclasses import dataclass
 from pathlib import Path
 
 from lightsout.toolchain.errors import Refused
+from lightsout.toolchain.text import STRAY_BYTE, decode
 
 MOST_BYTES = 32 * 2**20
-
-_MARKS = {
-    codecs.BOM_UTF32_LE: "utf-32",
-    codecs.BOM_UTF32_BE: "utf-32",
-    codecs.BOM_UTF16_LE: "utf-16",
-    codecs.BOM_UTF16_BE: "utf-16",
-}
 
 
 @dataclass(frozen=True)
@@ -27,7 +21,9 @@ class Source:
     text: str
 
     def refusal(self, offset: int, message: str) -> Refused:
-        """An error that points at a character of the text."""
+        """An error that points at a character of the text. A stray byte there is the real cause."""
+        if self.text.startswith(STRAY_BYTE, offset):
+            message = "this character is not valid in the file's encoding; save as UTF-8"
         line = self.text.count("\n", 0, offset) + 1
         column = offset - self.text.rfind("\n", 0, offset)
         return Refused(f"{self.name}:{line}:{column}: {message}")
@@ -56,23 +52,22 @@ def content(argument: str, is_text: Callable[[str], bool]) -> tuple[str, bytes]:
 
 
 def decoded(name: str, data: bytes) -> Source:
-    """Text in any usual encoding, with its line ends made `\\n`."""
+    """The text of a file, with its line ends made `\\n`."""
     if len(data) > MOST_BYTES:
         raise Refused(f"{name}: it is larger than the limit of {MOST_BYTES // 2**20} MiB")
-    try:
-        text = data.decode(_encoding(data))
-    except UnicodeDecodeError:
-        text = data.decode("cp1252", "replace")
+    text = decode(data)
     if re.search(r"[\x00-\x08\x0e-\x19]", text):
         raise Refused(f"{name}: it is not a text file; save a spreadsheet as CSV")
     text = re.sub(r"\r+\n|[\r\v\f\x85\u2028\u2029]", "\n", re.sub(r"\r{3,}", "\n\n", text))
     return Source(name, text.replace("\ufeff", "").rstrip("\x1a"))
 
 
-def _encoding(data: bytes) -> str:
-    for mark, encoding in _MARKS.items():
-        if data.startswith(mark):
-            return encoding
-    if data[1:2] == b"\0":
-        return "utf-16-le"
-    return "utf-16-be" if data[:1] == b"\0" else "utf-8"
+def fields(line: str, delimiter: str = "") -> list[str]:
+    """A line as a record of CSV. By default its commonest delimiter parts the fields."""
+    delimiter = delimiter or max(",;\t", key=line.count)
+    try:
+        [record] = csv.reader([line.replace("\n", " ")], delimiter=delimiter, skipinitialspace=True)
+    except csv.Error:  # a field is too long for the module
+        record = []
+    # A spreadsheet puts a whole line in quotes, if it was pasted into one cell.
+    return record if len(record) > 1 else line.split(delimiter)

@@ -19,7 +19,7 @@ puzzles = st.text("0000000123456789", min_size=81, max_size=81).filter(lambda p:
 
 
 def read(text):
-    return reader.read("f", text.encode())
+    return reader.read("f", text if isinstance(text, bytes) else text.encode())
 
 
 def rows(puzzle):
@@ -108,6 +108,10 @@ def test_a_typo_never_loses_or_shifts_a_puzzle(spell):
         (f"id,puzzle,solution\n1,{DOTS},{SOLVED}\nTotal,,1\n", [INKALA]),
         (sheet(INKALA, "\t"), [INKALA]),
         (sheet(HOLLOW), [HOLLOW]),
+        (re.sub("(.+)", r'"\1"', sheet(INKALA)), [INKALA]),
+        (f'by,puzzle,solution\n"Inkala, Arto","{INKALA}","0"\n', [INKALA]),
+        (f"Rätsel 1\n{grid(INKALA)}# für später\n".encode("cp1252"), [INKALA]),
+        (f"Судоку 1\n{grid(INKALA)}".encode("cp1251"), [INKALA]),
         (sheet("0" * 81), ["0" * 81]),
         ("A,B,C,D,E,F,G,H,I\n" + sheet(INKALA), [INKALA]),
         (sheet(INKALA).replace("\n", ",,\n"), [INKALA]),
@@ -139,6 +143,9 @@ def test_files(text, expected):
         (f"puzzle,solution\n,{SOLVED}\n", "f:2:1: .* has 0"),
         ("puzzle,solution\n8E+80,8.12754E+80\n", "spreadsheet has rounded"),
         ("1.3.\n..2.\n.1..\n4..2\n", "has 4"),
+        (f'by,puzzle,solution\n"Inkala, Arto",,{SOLVED}\n', "f:2:1: .* has 0"),
+        (grid(INKALA, "·").encode("cp1252"), "f:1:2: .*save as UTF-8"),
+        (DOTS.replace(".", "·").encode("cp1252"), "f:1:2: .*save as UTF-8"),
         ("Just words.\n", "no puzzle"),
         ("\n" * (reader.MOST_LINES + 1), "limit"),
     ],

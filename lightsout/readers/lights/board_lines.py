@@ -9,6 +9,7 @@ from collections import Counter
 from collections.abc import Iterable
 
 from lightsout.readers.lights.board_symbols import KNOWN, WORDS
+from lightsout.toolchain.text import STRAY_BYTE
 
 FILLER = "\0"
 TITLE, COMMENT, RULE = "\1", "\2", "\3"
@@ -25,15 +26,15 @@ _PLAIN = str.maketrans(
     | {chr(code): chr(code + 32) for code in range(ord("A"), ord("Z") + 1)}
 )
 _FIELD = re.compile(
-    r"""(["'])\w[\w -]{0,40}\1\ ?:\ ?  # a name in JSON, and its value unless that may be a board
+    r"""(["'])[\w\ufffd][\w\ufffd -]{0,40}\1\ ?:\ ?  # a JSON name, and any value but a board
     (-?\d[\d.]*|(?i:true|false|null|none)|\1(?![-012.#*oxOX/|\\n ]{5,}\1)[^"']{0,200}\1)?""",
     re.VERBOSE,
 )
 _ASIDE = re.compile(
     r"""(?<!\S)//.* | /\*.{0,200}?\*/
-    | (?<=\s)[#%]\ ?(?=[a-z]{0,20}[a-np-wyz])[a-z]{2}.*     # a comment after a row
+    | (?<=\s)[#%]\ ?(?=[a-z\ufffd]{0,20}[a-np-wyz])[a-z\ufffd]{2}.*  # a comment after a row
     | ^\s*(?:row|r)\ ?\d+\ ?[:=,;\t]                        # the name of a row
-    | ^\s*[a-np-wyz_][\w .<>\[\]\0]{0,60}(?:=|:|<-)(?!\s*[\d.]{1,8}\W*$)  # the name of a board
+    | ^\s*[a-np-wyz_][\w\ufffd .<>\[\]\0]{0,60}(?:=|:|<-)(?!\s*[\d.]{1,8}\W*$)  # a board's name
     | (?<![\w.])[a-z][\w.]{0,20}(?=\() | \bdtype=[\w.\0]+   # a function around it
     | \b\d{1,7}\0b(?=[01]) | \b0b(?=[01]{2})                # the prefix of a binary number
     """,
@@ -140,5 +141,5 @@ def _pair(lit: str | None, lines: Iterable[str]) -> set[str]:
     beside: Counter[str] = Counter()
     for line in lines:
         if lit in line and len(others := set(line) - {lit, *PUNCTUATION}) == 1:
-            beside.update(others)
+            beside.update(others - {STRAY_BYTE})
     return {lit, *sorted(beside, key=lambda symbol: (-beside[symbol], symbol))[:1]}

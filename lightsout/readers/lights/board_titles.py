@@ -3,11 +3,12 @@
 import re
 from collections.abc import Collection
 
-from lightsout.readers.input_text import Source
+from lightsout.readers.input_text import Source, fields
 from lightsout.readers.lights.board_layout import Gap
 from lightsout.readers.lights.board_lines import COMMENT, RULE, units
 from lightsout.readers.lights.board_symbols import KNOWN, WORDS
 from lightsout.toolchain.errors import Refused
+from lightsout.toolchain.text import STRAY_BYTE
 
 _LONGEST = 20_000
 _HEADING = re.compile(r"(?i)\W*(board|level|puzzle|case|test|game|no)\W*\d{1,4}\W*")
@@ -41,7 +42,7 @@ def check(source: Source, gap: Gap, symbols: Collection[str], widths: Collection
 
 def _has_a_bad_cell(line: str, symbols: Collection[str], width: int) -> bool:
     """Whether it is a row of separate cells, some of which hold a word such as `#N/A`."""
-    cells = re.split(r"[,;\t]", line.strip(",;\t "))
+    cells = fields(line.strip(",;\t "))
     if len(cells) == 1 and width > 2 and line.lstrip()[:2] != "# ":
         cells = line.split()
     good = sum("".join(unit for _, unit in units(cell, False)) in symbols for cell in cells)
@@ -56,7 +57,9 @@ def no_board(source: Source, gaps: list[Gap]) -> Refused:
     """The complaint about a text without a single row."""
     advice = "write a symbol for each light, such as 0 and 1; --lit names any other lit symbol"
     for gap in gaps[:100]:
-        found = units(_line(source, gap), words=False)
+        found = units(line := _line(source, gap), words=False)
+        if STRAY_BYTE in line and len({unit for _, unit in found}) <= 3:
+            return stray(source, gap.start + line.index(STRAY_BYTE))
         strays = [gap.start + at for at, unit in found if unit not in KNOWN]
         if strays and 2 * len(strays) < len(found):
             message = f"{source.word(strays[0])} is not a light, so there is no board; {advice}"

@@ -5,10 +5,12 @@ import re
 from collections.abc import Iterator, Sequence
 from typing import NamedTuple
 
+from lightsout.readers import input_text
 from lightsout.readers.input_text import Source
 from lightsout.readers.sudoku import pieces
 from lightsout.readers.sudoku.pieces import CELL
 from lightsout.solvers.sudoku import grids
+from lightsout.toolchain.text import STRAY_BYTE
 
 _SEPARATORS = r"""\s,;|+/"'`\[\](){}"""
 _LONG_WORD = re.compile(rf"[^{_SEPARATORS}:=]{{40,}}")
@@ -41,7 +43,10 @@ class _Header(NamedTuple):
 
     delimiter: str
     columns: int
-    solutions: int
+    solutions: int  # the index of that column
+
+    def fields(self, line: str) -> list[str]:
+        return input_text.fields(line, self.delimiter)
 
 
 def classified(source: Source) -> Iterator[Line]:
@@ -50,7 +55,7 @@ def classified(source: Source) -> Iterator[Line]:
     for offset, text in pieces.split(source.text):
         if not re.search(r"[^\s,;\"]", text) and len(_fields(text)) < 9:
             yield Line(Kind.GAP, offset)
-        elif header and text.count(header.delimiter) == header.columns - 1 and not _header(text):
+        elif header and len(header.fields(text)) == header.columns and not _header(text):
             yield from _record(source, offset, text, header)
         elif _is_border(text, dashes):
             yield Line(Kind.GAP, offset)
@@ -83,6 +88,8 @@ def _is_title(text: str) -> bool:
         return False
     if len(fields := _fields(text)) >= 9 and sum(field.isdigit() for field in fields) > 1:
         return False
+    if not letters and (strays := text.count(STRAY_BYTE)):  # as in a title in another alphabet
+        return cells < 4 and cells + strays not in (9, 81)
     if not letters:
         return cells == 0 and bool(re.search(r"[\[\]{}()`]", text))
     return cells < 4 or (len(set(letters)) > 1 and (len(letters) > 2 or cells < 7))
@@ -90,7 +97,7 @@ def _is_title(text: str) -> bool:
 
 def _header(text: str) -> _Header | None:
     delimiter = max(",;\t|", key=text.count)
-    names = text.split(delimiter)
+    names = input_text.fields(text, delimiter)
     found = [re.fullmatch(rf"(?i)\W*{_SOLUTION}\W*", name) is not None for name in names]
     if len(names) < 2 or not any(found) or re.search(r"\d{9}", text):
         return None
@@ -99,9 +106,11 @@ def _header(text: str) -> _Header | None:
 
 def _record(source: Source, offset: int, text: str, header: _Header) -> list[Line]:
     """The puzzle in a line of a table. A damaged puzzle must not let its solution pass for it."""
-    fields = text.split(header.delimiter)
-    fields[header.solutions] = " " * len(fields[header.solutions])
-    if found := list(_puzzles(source, offset, header.delimiter.join(fields))):
+    fields, rest = header.fields(text), text
+    start = sum(map(len, fields[: header.solutions]))  # the solution begins here or later
+    for word in _LONG_WORD.findall(fields.pop(header.solutions)):
+        rest = rest[:start] + rest[start:].replace(word, " " * len(word), 1)
+    if found := list(_puzzles(source, offset, rest)):
         return found
     if _is_border(text, False):
         return []
@@ -157,7 +166,7 @@ def _fields(text: str) -> list[str]:
     """A line as a spreadsheet's row, or as a table's row with a bar between all cells."""
     if text.count("|") in (8, 10):
         return text.split("|")[1:-1] if text.count("|") == 10 else text.split("|")
-    return text.split(max(",;\t", key=text.count))
+    return input_text.fields(text)
 
 
 def _refuse_stray(source: Source, offset: int, text: str) -> None:
