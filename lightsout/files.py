@@ -1,9 +1,6 @@
-"""Writes files whole or not at all, and tells when the package's own have changed."""
+"""Writes files whole or not at all."""
 
-import hashlib
 import os
-from collections.abc import Mapping, Sequence
-from importlib import resources
 from pathlib import Path
 
 from lightsout.toolchain.errors import Refused
@@ -17,12 +14,12 @@ def write(path: Path, content: str | bytes) -> None:
             path.write_bytes(data)
             return
         target = path.resolve()
-        draft = target.with_name(f".{target.name}.{os.getpid()}")
+        unfinished = target.with_name(f".{target.name}.{os.getpid()}")
         try:
-            draft.write_bytes(data)
-            draft.replace(target)
+            unfinished.write_bytes(data)
+            unfinished.replace(target)
         finally:
-            draft.unlink(missing_ok=True)
+            unfinished.unlink(missing_ok=True)
     except OSError as error:
         raise Refused(f"cannot write {path}: {error.strerror}") from None
 
@@ -44,13 +41,3 @@ def write_or_print(name: str, text: str) -> None:
         print(text, end="", flush=True)
     else:
         write(Path(name), text)
-
-
-def fingerprint(sources: Mapping[str, Sequence[str]], versions: object) -> str:
-    """A hash of some versions, and of the files in each package that match its patterns."""
-    digest = hashlib.sha256(repr(versions).encode())
-    for package, patterns in sources.items():
-        folder = Path(str(resources.files(f"lightsout.{package}")))
-        for path in sorted(path for pattern in patterns for path in folder.glob(pattern)):
-            digest.update(f"{package}/{path.relative_to(folder)}\0".encode() + path.read_bytes())
-    return digest.hexdigest()

@@ -1,11 +1,14 @@
-"""Colour and progress. Text from users is never read as markup, and no line is ever wrapped."""
+"""Colour, tables and progress. Text from users is never read as markup.
+
+rich is slow to import, so it is imported only when there is a terminal to draw on, or a table.
+"""
 
 import contextlib
-from collections.abc import Callable, Iterator
-
-from rich.console import Console
-from rich.progress import BarColumn, Progress, TaskProgressColumn, TextColumn, TimeElapsedColumn
-from rich.text import Text
+import functools
+import os
+import sys
+from collections.abc import Callable, Iterator, Mapping, Sequence
+from typing import Any
 
 _STYLES = {
     r"(?m)^(proven|covered|Proven)\b": "bold green",
@@ -15,48 +18,69 @@ _STYLES = {
     r"(?<!\S)X(?!\S)": "bold cyan",  # a press
     r"(?<!\S)\.(?!\S)": "dim",
 }
-_bars: list[Progress] = []
+_MOST_COLOURED = 20_000  # characters; more would take rich seconds
+_bars: list[Any] = []  # the progress bars on the screen
 
 
-def say(text: str = "") -> None:
-    """Print to standard output, clear of any progress bar."""
-    styled = Text(text)
-    for pattern, style in _STYLES.items():
-        styled.highlight_regex(pattern, style)
+def say(text: str = "", styles: Mapping[str, str] = _STYLES) -> None:
+    """Print to standard output, unwrapped and clear of any progress bar.
+
+    On a terminal, what matches a pattern in `styles` gets that pattern's style.
+    """
     for bar in _bars:
         bar.stop()
-    Console(soft_wrap=True).print(styled)
+    if len(text) <= _MOST_COLOURED and (sys.stdout.isatty() or os.environ.get("FORCE_COLOR")):
+        from rich.console import Console
+        from rich.text import Text
+
+        styled = Text(text)
+        for pattern, style in styles.items():
+            styled.highlight_regex(pattern, style)
+        Console(soft_wrap=True).print(styled)
+    else:
+        print(text, flush=True)
     for bar in _bars:
         bar.start()
+
+
+def table(columns: Sequence[str], rows: Sequence[Sequence[object]]) -> None:
+    """Print a table to standard output."""
+    from rich import box, console
+    from rich.table import Column, Table
+
+    drawn = Table(*(Column(name, overflow="fold") for name in columns), box=box.SIMPLE_HEAD)
+    for row in rows:
+        drawn.add_row(*map(str, row))
+    console.Console(markup=False, emoji=False, highlight=False).print(drawn)
 
 
 @contextlib.contextmanager
 def status() -> Iterator[Callable[[str], None]]:
     """A line on standard error, if that is a terminal. Yields the function that sets its text."""
-    with _bar("", None) as bar:
-        yield lambda text: bar.update(bar.task_ids[0], description=text) if bar else None
+    with _bar("", None) as update:
+        yield lambda text: update(description=text)
 
 
 @contextlib.contextmanager
 def progress(title: str, total: int | None = None) -> Iterator[Callable[[int], None]]:
     """A bar on standard error, if that is a terminal. Yields the function that advances it."""
-    with _bar(title, total) as bar:
-        yield lambda steps: bar.advance(bar.task_ids[0], steps) if bar else None
+    with _bar(title, total) as update:
+        yield lambda steps: update(advance=steps)
 
 
 @contextlib.contextmanager
-def _bar(title: str, total: int | None) -> Iterator[Progress | None]:
-    console = Console(stderr=True)
-    if not console.file.isatty():
-        yield None
+def _bar(title: str, total: int | None) -> Iterator[Callable[..., None]]:
+    if not sys.stderr.isatty():
+        yield lambda **_: None
         return
-    columns = [TextColumn("{task.description}", markup=False), BarColumn(), TaskProgressColumn()]
-    with Progress(
-        *columns, TimeElapsedColumn(), console=console, transient=True, redirect_stdout=False
-    ) as bar:
-        bar.add_task(title, total=total)
+    from rich.console import Console
+    from rich.progress import BarColumn, Progress, TaskProgressColumn, TextColumn, TimeElapsedColumn
+
+    words, console = TextColumn("{task.description}", markup=False), Console(stderr=True)
+    columns = [words, BarColumn(), TaskProgressColumn(), TimeElapsedColumn()]
+    with Progress(*columns, console=console, transient=True, redirect_stdout=False) as bar:
         _bars.append(bar)
         try:
-            yield bar
+            yield functools.partial(bar.update, bar.add_task(title, total=total))
         finally:
             _bars.remove(bar)

@@ -4,15 +4,13 @@ Most of Verilator's usual build goes to optimising, and to compiling its own run
 is optimised, and the runtime and its headers are compiled once, into the cache.
 """
 
-import fcntl
 import functools
-import hashlib
 import sys
 import time
 from collections.abc import Sequence
 from pathlib import Path
 
-from lightsout.toolchain import process
+from lightsout.toolchain import cache, process
 from lightsout.toolchain.errors import ToolError
 
 PROGRAM = "verilator"
@@ -24,11 +22,11 @@ _HEADERS = ("verilated.h", "verilated_timing.h")
 
 def build(arguments: Sequence[str], folder: Path, seconds: float) -> None:
     """Turn a testbench in `folder` into the program `SIMULATION` there."""
-    deadline, (compiler, cache) = time.monotonic() + seconds, runtime()
+    deadline, (compiler, built) = time.monotonic() + seconds, runtime()
     translate = [process.find(PROGRAM), "--cc", "--exe", "--main", "--timing", "-O0", *arguments]
     _run(translate, folder, seconds)
     _include(folder / "all.cpp", [f"obj_dir/{path.name}" for path in folder.glob("obj_dir/*.cpp")])
-    parts = ["-include", str(cache / "headers.h"), "all.cpp", str(cache / "runtime.o")]
+    parts = ["-include", str(built / "headers.h"), "all.cpp", str(built / "runtime.o")]
     _run([*compiler, *parts, "-o", SIMULATION], folder, deadline - time.monotonic())
 
 
@@ -41,19 +39,21 @@ def runtime() -> tuple[list[str], Path]:
     compiler += ["-std=c++20", "-O0", "-w", "-pthread", "-DVL_TIME_CONTEXT"]
     compiler += [f"-I{root / 'include'}", f"-I{root / 'include/vltstd'}"]
     version = (root / "include/verilated_config.h").read_text("utf-8")
-    key = repr([compiler, version, _run([compiler[0], "--version"], Path(), 60)])
-    cache = process.cache_folder() / f"verilator-{hashlib.sha256(key.encode()).hexdigest()[:16]}"
-    cache.mkdir(exist_ok=True)
-    with (cache / "lock").open("w") as lock:
-        fcntl.flock(lock, fcntl.LOCK_EX)
-        if not (cache / "runtime.o").exists():
-            print("Compiling Verilator's runtime. This takes ten seconds, once.", file=sys.stderr)
-            _include(cache / "headers.h", _HEADERS)
-            _include(cache / "runtime.cpp", _RUNTIME)
-            _run([*compiler, "-x", "c++-header", "headers.h", "-o", "headers.h.gch"], cache, 600)
-            _run([*compiler, "-c", "runtime.cpp", "-o", "unfinished.o"], cache, 600)
-            (cache / "unfinished.o").replace(cache / "runtime.o")
-    return compiler, cache
+    settings = repr([compiler, version, _run([compiler[0], "--version"], Path(), 60)])
+
+    def write(folder: Path) -> None:
+        print("Compiling Verilator's runtime. This takes ten seconds, once.", file=sys.stderr)
+        _include(folder / "headers.h", _HEADERS)
+        _include(folder / "runtime.cpp", _RUNTIME)
+        _run([*compiler, "-x", "c++-header", "headers.h", "-o", "headers.h.gch"], folder, 600)
+        _run([*compiler, "-c", "runtime.cpp", "-o", "unfinished.o"], folder, 600)
+        (folder / "unfinished.o").replace(folder / "runtime.o")
+
+    def read(folder: Path) -> Path:
+        return (folder / "runtime.o").resolve(strict=True).parent
+
+    inputs = cache.Inputs(("toolchain/verilator.py",), settings=settings)
+    return compiler, cache.entry("verilator", inputs, write, read)
 
 
 def _include(path: Path, names: Sequence[str]) -> None:

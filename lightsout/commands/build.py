@@ -30,12 +30,12 @@ def run(arguments: argparse.Namespace) -> int:
         if arguments.output.parent == BUILD:
             BUILD.mkdir(exist_ok=True)
         files.check_writable(arguments.output)
-    store.fingerprint()  # of the sources as they are now, not when the build ends
+    store.fingerprint(store.BUILDS)  # of the sources as they are now, not when the build ends
     folder = BUILD / "fpga" / name
     with terminal.status() as say:
         built = builds.build(board, folder, say)
     table = builds.table(name, built.report)
-    store.save(BUILD, f"build.{name}", asdict(table))
+    store.save(BUILD, f"build.{name}", asdict(table), store.BUILDS)
     site.write(BUILD)
 
     for resource, used, available, share in table.rows:

@@ -21,7 +21,7 @@ def add_arguments(parser: argparse.ArgumentParser) -> None:
     number = options.whole_number(1, 10**9)
     parser.add_argument("--sample", type=number, metavar="N", help="plant only N of the faults")
     parser.add_argument("--seed", type=int, default=0, metavar="N", help="picks the sample")
-    options.add_timeout(parser, 60, "the time limit for each question to a solver (default: 60)")
+    options.add_timeout(parser, 60, "the time limit for each question to z3 (default: 60)")
 
 
 def run(arguments: argparse.Namespace) -> int:

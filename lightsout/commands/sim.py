@@ -44,8 +44,8 @@ def run(arguments: argparse.Namespace) -> int:
         by_shape.setdefault(reference.check_puzzle(shape), {})[title] = board
 
     process.warm(yosys.PROGRAM)
-    benches = [_Bench(shape, titled) for shape, titled in by_shape.items()]
-    answers = {title: (bench.trace, e) for bench in benches for title, e in bench.answers.items()}
+    runs = [_Simulation(shape, titled) for shape, titled in by_shape.items()]
+    answers = {title: (each.trace, e) for each in runs for title, e in each.answers.items()}
     for title in boards:
         trace, exchange = answers[title]
         if arguments.json:
@@ -54,19 +54,19 @@ def run(arguments: argparse.Namespace) -> int:
             print(json.dumps(answer))
         else:
             _draw(title, trace, exchange)
-    for bench in [] if arguments.json else benches:
+    for each in [] if arguments.json else runs:
         only = f" (the first {_BOARDS_IN_WAVEFORM} boards)" * (
-            len(bench.answers) > _BOARDS_IN_WAVEFORM
+            len(each.answers) > _BOARDS_IN_WAVEFORM
         )
-        terminal.say(f"Waveform{only}: {bench.waveform}")
+        terminal.say(f"Waveform{only}: {each.waveform}")
 
     if arguments.file is not None:
         return 0 if all(exchange.solvable for _, exchange in answers.values()) else 1
     few_enough = puzzle.states == 2 and puzzle.cells <= every_board.MOST_CELLS
-    return _sweep(benches[0]) if few_enough and not arguments.json else 0
+    return _sweep(runs[0]) if few_enough and not arguments.json else 0
 
 
-class _Bench:
+class _Simulation:
     """The core for one shape, and its answers to some boards."""
 
     def __init__(self, puzzle: Puzzle, boards: dict[str, Grid]) -> None:
@@ -113,14 +113,14 @@ def _draw(title: str, trace: Trace, exchange: Exchange) -> None:
     )
 
 
-def _sweep(bench: _Bench) -> int:
-    with terminal.progress("Running every board", 2**bench.puzzle.cells) as advance:
-        counts = every_board.sweep(bench.netlist, bench.puzzle, bench.latency, advance)
+def _sweep(core: _Simulation) -> int:
+    with terminal.progress("Running every board", 2**core.puzzle.cells) as advance:
+        counts = every_board.sweep(core.netlist, core.puzzle, core.latency, advance)
     terminal.say(
         f"\nAll {counts.boards:,} boards: {counts.solvable:,} solvable, "
         f"{counts.boards - counts.solvable:,} unsolvable, {counts.wrong:,} wrong answers."
     )
-    if bench.puzzle.fewest:
+    if core.puzzle.fewest:
         lines = [f"{presses:7}{n:12,}" for presses, n in enumerate(counts.by_presses) if n]
         terminal.say("\n".join(["", "presses      boards", *lines]))
     return 1 if counts.wrong else 0

@@ -3,8 +3,8 @@
 import argparse
 import json
 import math
-import sys
 
+from lightsout import terminal
 from lightsout.commands import board_source, options
 from lightsout.design.lights.algebra import Digits
 from lightsout.readers.lights import boards
@@ -12,7 +12,6 @@ from lightsout.solvers.lights import solver
 from lightsout.solvers.lights.solver import Solution
 
 _WIDEST_DRAWN = 64
-_MOST_COLOURED = 20_000  # characters
 
 
 def add_arguments(parser: argparse.ArgumentParser) -> None:
@@ -65,13 +64,7 @@ def _show(found: list[Digits], solutions: list[Solution], states: int, on_device
             parts.append(_reason(board, solution.invariant, states))
     if len(found) > 1:
         parts.append(f"{sum(each.solvable for each in solutions):,} of {len(found):,} solved.")
-    text = "\n\n".join(parts)
-    if sys.stdout.isatty() and len(text) <= _MOST_COLOURED:
-        from lightsout import terminal  # slow to import
-
-        terminal.say(text)
-    else:
-        print(text)
+    terminal.say("\n\n".join(parts))
 
 
 def _verdict(solution: Solution, states: int, on_device: bool) -> str:

@@ -3,15 +3,15 @@
 import argparse
 import json
 import re
-import sys
 from dataclasses import asdict
 
+from lightsout import terminal
 from lightsout.commands import options
 from lightsout.readers import input_text
 from lightsout.readers.sudoku import reader
 from lightsout.readers.sudoku.pieces import CELL
 from lightsout.solvers.sudoku import drawing, solver
-from lightsout.solvers.sudoku.solver import SudokuResult
+from lightsout.solvers.sudoku.results import SudokuResult
 
 
 def add_arguments(parser: argparse.ArgumentParser) -> None:
@@ -63,14 +63,10 @@ def _solve(arguments: argparse.Namespace) -> int:
     if arguments.device is not None:
         from lightsout.host import sudoku  # slow to import
 
-        results = sudoku.results(arguments.device, puzzles, arguments.max_cycles)
-    elif sys.stderr.isatty():
-        from lightsout import terminal  # slow to import
-
-        with terminal.progress("Solving", len(puzzles)) as advance:
-            results = solver.results(puzzles, arguments.max_cycles, advance)
+        results = sudoku.solve_all(arguments.device, puzzles, arguments.max_cycles)
     else:
-        results = solver.results(puzzles, arguments.max_cycles)
+        with terminal.progress("Solving", len(puzzles)) as advance:
+            results = solver.solve_all(puzzles, arguments.max_cycles, advance)
     if arguments.json:
         for result in results:
             print(json.dumps(_as_json(result)))

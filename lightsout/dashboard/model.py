@@ -62,8 +62,11 @@ class Summary:
 
 def gather(build: Path) -> Summary:
     rows = [row for job in catalogue.JOBS for row in _rows(job, store.load(build, job.name))]
-    benchmarks = {title: store.load(build, f"bench.{part}") for part, title in BENCHMARKS.items()}
-    builds = {board: store.load(build, f"build.{board}") for board in BOARDS}
+    benchmarks = {
+        title: store.load(build, f"bench.{part}", store.BENCHMARKS)
+        for part, title in BENCHMARKS.items()
+    }
+    builds = {board: store.load(build, f"build.{board}", store.BUILDS) for board in BOARDS}
     return Summary(rows, store.load(build, "mutants"), benchmarks, builds)
 
 

@@ -9,7 +9,7 @@ from lightsout.design.bus.register_map import Identity
 from lightsout.design.link import frames
 from lightsout.host import link
 from lightsout.host.link import Link
-from lightsout.solvers.sudoku.driver import Answer
+from lightsout.solvers.answer import Answer
 from lightsout.toolchain.errors import Refused, ToolError
 
 _MOST_CYCLES = 2**32 - 2  # the counter stops at the next

@@ -9,12 +9,11 @@ from typing import NoReturn
 
 import numpy as np
 
-from lightsout import cache
 from lightsout.design.fpga.boards import BOARDS
 from lightsout.design.fpga.system import System
 from lightsout.design.link.uart import SMALLEST_DIVISOR
 from lightsout.design.pins import to_rtlil
-from lightsout.toolchain import yosys
+from lightsout.toolchain import cache, yosys
 from lightsout.toolchain.gates.simulator import ALL, Simulator
 
 _DIVISOR = SMALLEST_DIVISOR
@@ -27,7 +26,8 @@ def compiled(system: System) -> Simulator:
 
 def simulator(board: str) -> Simulator:
     """A board's gates but for its console, just reset. A bit lasts as few cycles as it may."""
-    gates = cache.simulator(board, lambda: compiled(System(BOARDS[board].cores(), _DIVISOR)))
+    cores = BOARDS[board].cores
+    gates = cache.simulator(board, "host/emulator.py", lambda: compiled(System(cores(), _DIVISOR)))
     gates.run({"resetn": np.zeros(1, np.uint64)}, cycles=1)
     return gates
 

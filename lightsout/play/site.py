@@ -8,14 +8,14 @@ from collections.abc import Callable, Iterator, Mapping
 from importlib import resources
 from pathlib import Path
 
-from lightsout import files, store
+from lightsout import files
 from lightsout.checker import reference
 from lightsout.dashboard import pages
 from lightsout.design.export import netlists
 from lightsout.design.sudoku.core import Sudoku
 from lightsout.formal.lights.puzzle import Puzzle
 from lightsout.solvers.sudoku.grids import INKALA
-from lightsout.toolchain import process, workers, yosys
+from lightsout.toolchain import cache, process, workers, yosys
 from lightsout.toolchain.errors import ToolError
 from lightsout.toolchain.gates import wasm
 from lightsout.toolchain.gates.netlist import Netlist
@@ -28,6 +28,7 @@ SUDOKU_MHZ = 63.0
 
 _SCRIPTS = ("gates.js", "common.js", "watch.js", "lights.js", "sudoku.js", "main.js")
 _SECONDS = 600  # for each core
+_SOURCES = ("play/site.py", "checker/reference.py", "design", "formal", "toolchain")
 
 
 def write(folder: Path, cores: Mapping[str, object]) -> Path:
@@ -61,9 +62,11 @@ def packed(netlist: Netlist) -> dict[str, object]:
 
 def cores(advance: Callable[[int], None] = lambda _: None) -> dict[str, object]:
     """Every core that the page offers. They are cached until the sources change."""
-    record = store.load(process.cache_folder(), "play")
-    if record and record.current:
-        return dict(record.data)
+    inputs = cache.Inputs(_SOURCES, cache.GATE_TOOLS)
+    return dict(cache.value("play", inputs, lambda: _build_all(advance), json.loads))
+
+
+def _build_all(advance: Callable[[int], None]) -> bytes:
     process.warm(yosys.PROGRAM)
     tasks = [workers.Task(functools.partial(_build, p), _SECONDS) for p in [None, *PUZZLES]]
     built = {}
@@ -73,8 +76,7 @@ def cores(advance: Callable[[int], None] = lambda _: None) -> dict[str, object]:
             advance(1)
         elif event.problem:
             raise ToolError(f"a core could not be built: {event.problem}", event.log)
-    store.save(process.cache_folder(), "play", built)
-    return built
+    return json.dumps(built).encode()
 
 
 def _build(puzzle: Puzzle | None) -> Iterator[dict[str, object]]:

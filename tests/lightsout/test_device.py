@@ -235,7 +235,7 @@ def test_a_wrong_key_is_never_passed_on(port, monkeypatch, cycles, key, words):
 def test_a_wrong_grid_is_never_passed_on(port, monkeypatch):
     monkeypatch.setattr(device.Device, "_answer", lambda _: list(map(int, SOLVED[::-1])))
     with pytest.raises(ToolError, match="wrong grid"):
-        sudoku.results(port, [INKALA], 10_000)
+        sudoku.solve_all(port, [INKALA], 10_000)
 
 
 def test_a_board_that_forgets_its_puzzle_is_reported(port, monkeypatch):
@@ -243,3 +243,9 @@ def test_a_board_that_forgets_its_puzzle_is_reported(port, monkeypatch):
         monkeypatch.setattr(core, "_control", lambda **_: None)
         with pytest.raises(ToolError, match="forgot the puzzle"):
             core.solve([0] * 25, 25)
+
+
+def test_the_driver_needs_no_simulator():
+    script = "import sys, lightsout.host.lights, lightsout.host.sudoku; print(*sys.modules)"
+    modules = subprocess.check_output([sys.executable, "-c", script], text=True, timeout=60).split()
+    assert not {"lightsout.solvers.sudoku.driver", "wasmtime"} & set(modules)

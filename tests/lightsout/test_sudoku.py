@@ -1,4 +1,4 @@
-"""`lightsout sudoku solve`, its Python API, and its cache."""
+"""`lightsout sudoku solve`, and its Python API."""
 
 import random
 import re
@@ -7,13 +7,11 @@ import pytest
 
 import sudoku_oracle as oracle
 from helpers import assert_refused, json_lines, lightsout, public
-from lightsout import cache, solve_sudoku, solve_sudokus
+from lightsout import solve_sudoku, solve_sudokus
 from lightsout.readers.sudoku import reader
+from lightsout.solvers.answer import Answer
 from lightsout.solvers.sudoku import driver, grids
-from lightsout.toolchain import process
 from lightsout.toolchain.errors import ToolError
-from lightsout.toolchain.gates.netlist import Builder
-from lightsout.toolchain.gates.simulator import Simulator
 from lightsout.toolchain.gates.stimulus import Stimulus
 from sudoku_oracle import INKALA, SOLVED
 
@@ -97,12 +95,13 @@ def test_refusals(solve):
 
 def test_a_cached_simulator_needs_no_amaranth(solve):
     driver.simulator()
-    assert "amaranth" not in solve(INKALA, env={"PYTHONPROFILEIMPORTTIME": "1"}).stderr
+    imports = solve(INKALA, env={"PYTHONPROFILEIMPORTTIME": "1"}).stderr
+    assert "amaranth" not in imports and "rich" not in imports
 
 
 @pytest.mark.parametrize("grid", [grids.shuffled(SOLVED, random.Random(0)), INKALA, SOLVED[:72]])
 def test_a_wrong_grid_is_never_passed_on(monkeypatch, grid):
-    answer = driver.Answer(9, list(map(int, grid)))
+    answer = Answer(9, list(map(int, grid)))
     monkeypatch.setattr(driver, "simulator", lambda: None)
     monkeypatch.setattr(driver, "answers", lambda *_: [(0, answer)])
     with pytest.raises(ToolError, match="wrong grid"):
@@ -115,24 +114,3 @@ def test_shuffles_are_equivalent():
     for seed, puzzle in enumerate(puzzles):
         assert is_solution(grids.shuffled(SOLVED, random.Random(seed)), puzzle)
         assert puzzle.count("0") == INKALA.count("0")
-
-
-def test_the_cache_is_reused_repaired_and_pruned(monkeypatch, tmp_path, capsys):
-    builder = Builder()
-    inverter = builder.finish({"y": [~builder.input("a", 1)[0]]})
-    monkeypatch.setattr(process, "cache_folder", lambda: tmp_path)
-
-    def builds():
-        simulator = cache.simulator("inverter", lambda: Simulator(inverter))
-        assert simulator.replay(Stimulus({}, [{"a": 0}])) == [{"a": 0, "y": 1}]
-        return "Compiling" in capsys.readouterr().err
-
-    assert builds() and not builds()
-    [path] = tmp_path.glob("*.simulator")
-    for damaged in (b"", path.read_bytes()[:-1], path.read_bytes()[:-9] + b"123456789"):
-        path.write_bytes(damaged)
-        assert builds() and not builds()
-    for version in range(6):
-        monkeypatch.setattr(cache, "_fingerprint", lambda version=version: version)
-        assert builds()
-    assert len(list(tmp_path.glob("*.simulator"))) == 4

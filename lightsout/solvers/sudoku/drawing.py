@@ -1,11 +1,10 @@
 """Draws results as text. Marks tell clues, found digits and clashes apart without colour."""
 
-import os
-import sys
 from collections import Counter
 
+from lightsout import terminal
 from lightsout.solvers.sudoku.grids import Clash
-from lightsout.solvers.sudoku.solver import SudokuResult
+from lightsout.solvers.sudoku.results import SudokuResult
 
 _STYLES = {r"\[\d\]": "bold cyan", r">\d<": "bold red"}
 _BORDER = "+---------+---------+---------+"
@@ -13,24 +12,13 @@ _BORDER = "+---------+---------+---------+"
 
 def show(results: list[SudokuResult], max_cycles: int) -> None:
     """Print each result, in colour on a terminal."""
-    say = _print_in_colour if sys.stdout.isatty() or os.environ.get("FORCE_COLOR") else print
     for number, result in enumerate(results, 1):
         title = f"Puzzle {number}" if len(results) > 1 else "Puzzle"
-        say(f"{title}: {_verdict(result, max_cycles)}\n{picture(result)}\n")
+        terminal.say(f"{title}: {_verdict(result, max_cycles)}\n{picture(result)}\n", _STYLES)
     print("Clues are in brackets.")
     if len(results) > 1:
         counts = Counter(result.status for result in results)
         print(", ".join(f"{count:,} {status}" for status, count in counts.items()) + ".")
-
-
-def _print_in_colour(text: str) -> None:
-    from rich.console import Console  # slow to import
-    from rich.text import Text
-
-    styled = Text(text)
-    for pattern, style in _STYLES.items():
-        styled.highlight_regex(pattern, style)
-    Console(soft_wrap=True).print(styled)
 
 
 def _verdict(result: SudokuResult, max_cycles: int) -> str:

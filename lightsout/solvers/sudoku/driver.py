@@ -1,25 +1,22 @@
-"""Plays puzzles through a simulated core's ports, one in each lane."""
+"""Plays puzzles through a simulated core's ports, one in each lane.
+
+The simulator runs 64 copies of the core side by side, and a *lane* is one of them. It runs for a
+*stretch* of cycles at a time, after which the outputs are read and free lanes get new puzzles.
+"""
 
 import itertools
 import math
 from collections.abc import Iterable, Iterator, Sequence
 from dataclasses import dataclass, field
-from typing import NamedTuple
 
 import numpy as np
 
-from lightsout import cache
+from lightsout.solvers.answer import Answer
+from lightsout.toolchain import cache
 from lightsout.toolchain.errors import ToolError
 from lightsout.toolchain.gates.simulator import ALL, LANES, Lanes, Simulator
 
-_STRETCH = 64  # the cycles between two looks at the lanes
-
-
-class Answer(NamedTuple):
-    """What the core said. Both are None if it had said nothing by the limit."""
-
-    cycles: int | None  # from the last row taken to `done`
-    key: list[int] | None  # a code for each cell, if `solvable` was high
+_STRETCH = 64  # cycles
 
 
 @dataclass
@@ -42,7 +39,7 @@ def simulator() -> Simulator:
 
         return Simulator(netlists.elaborated(Sudoku()))
 
-    return cache.simulator("sudoku", build)
+    return cache.simulator("sudoku", "solvers/sudoku/driver.py", build)
 
 
 def answers(
