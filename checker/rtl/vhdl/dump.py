@@ -5,21 +5,21 @@ from collections.abc import Iterator
 from dataclasses import dataclass, field, replace
 from typing import NamedTuple
 
+from lightsout.checker.rtl.vhdl.tokens import Place
 from lightsout.toolchain.errors import Refused, ToolError
+
+HOLDERS = ("$signal", "$isignal", "$output", "$ioutput", "$inout", "$iinout")
+"""A signal, variable or output port. Its inputs are what is assigned, and any initial value."""
+
+COPIES = (*HOLDERS, "$port", "$nop")
+"""The gates whose output is their first input."""
+
+_BITWISE = (*COPIES, "$not", "$and", "$or", "$xor", "$nand", "$nor", "$xnor")
 
 
 class Net(NamedTuple):
     key: str
     width: int
-
-
-class Place(NamedTuple):
-    file: str
-    line: int
-    column: int
-
-    def __str__(self) -> str:
-        return f"{self.file}:{self.line}:{self.column}"
 
 
 @dataclass
@@ -46,6 +46,59 @@ class Circuit:
     def drivers(self) -> dict[Net, Cell]:
         return {net: cell for cell in self.cells for net in cell.outputs}
 
+    def add(self, kind: str, width: int, near: Cell, *inputs: Net, parameter: int = 0) -> Net:
+        """The output of a new gate."""
+        net = Net(f"{near.outputs[0].key}_{len(self.cells)}", width)
+        self.cells.append(Cell(kind, "", near.place, [parameter], list(inputs), [net]))
+        return net
+
+    def live_bits(self) -> dict[Net, int]:
+        """For each net that can reach an output, a mask of the bits that can."""
+        drivers = self.drivers()
+        live: dict[Net, int] = {}
+        pending = [(net, -1) for net in self.outputs.values()]
+        while pending:
+            net, bits = pending.pop()
+            if not (bits := bits & (1 << net.width) - 1 & ~live.get(net, 0)):
+                continue
+            live[net] = live.get(net, 0) | bits
+            if (cell := drivers.get(net)) is None:
+                continue
+            if cell.kind in _BITWISE:
+                pending += [(n, bits) for n in cell.inputs[: 1 if cell.kind in COPIES else 2]]
+            elif sources := routes(cell):
+                pending += [(n, bits << by if by > 0 else bits >> -by) for n, by in sources]
+                routed = {n for n, _ in sources}
+                others = cell.inputs[:1] if "mux" in cell.kind else set(cell.inputs) - routed
+                pending += [(n, -1) for n in others]
+            else:
+                pending += [(n, -1) for n in cell.inputs]
+        return live
+
+    def prune(self) -> dict[Net, int]:
+        """Keep only the cells that an output needs, and return `live_bits`."""
+        live, drivers = self.live_bits(), self.drivers()
+        pending, needed = list(self.outputs.values()), set(self.outputs.values())
+        while pending:
+            if cell := drivers.get(pending.pop()):
+                pending += [net for net in cell.inputs if net not in needed]
+                needed.update(cell.inputs)
+        self.cells = [cell for cell in self.cells if not needed.isdisjoint(cell.outputs)]
+        return live
+
+
+def routes(cell: Cell) -> list[tuple[Net, int]]:
+    """The inputs whose bits a gate can pass on as they are, and how much higher they lie there."""
+    if cell.kind in ("$mux2", "$mux4", "$pmux"):
+        return [(net, 0) for net in cell.inputs[1:]]
+    if cell.kind in ("$extract", "$dyn_insert"):
+        return [(cell.inputs[0], cell.parameters[0] if cell.kind == "$extract" else 0)]
+    found, offset = [], 0
+    for net in reversed(cell.inputs) if cell.kind.startswith("$concat") else ():
+        found.append((net, -offset))
+        offset += net.width
+    return found
+
 
 @dataclass
 class _Module:
@@ -66,6 +119,13 @@ def read_dump(text: str) -> Circuit:
     modules = _modules(text)
     if not modules:
         raise ToolError("GHDL printed no netlist", text)
+    for module in modules.values():
+        ports = (
+            dict(zip(module.cells[0].inputs, module.outputs, strict=False)) if module.cells else {}
+        )
+        for cell in module.cells:
+            if cell.kind in ("$output", "$ioutput"):
+                cell.name = ports.get(cell.outputs[0], cell.name)
     top = next(iter(modules.values()))
     return Circuit(
         _plain(top.name),
@@ -88,6 +148,8 @@ def _modules(text: str) -> dict[str, _Module]:
             place = Place(found[1], int(found[2]), int(found[3]))
         elif word == "instance" and (found := re.fullmatch(r"(.*)\{i\d+\}: (.*)", rest)):
             cell, place = Cell(found[2], _plain(found[1]), place), None
+            if cell.kind in ("$signal", "$port") and re.fullmatch(r"%\d+", found[1]):
+                cell.kind = "$nop"  # GHDL's own, with no name
             if cell.kind != "$top":
                 module.cells.append(cell)
         elif word in ("input", "output", "inout") and rest.endswith(";"):
@@ -108,7 +170,9 @@ def _nets(text: str) -> list[Net]:
 
 def _plain(name: str) -> str:
     """A dotted name without GHDL's marks. An unlabelled process adds nothing to it."""
-    name = re.sub(r"(?a)[^\w.\[\]]", "_", re.sub(r"^(%\d+\.)+|[\\%]", "", name))
+    name = re.sub(
+        r"(?a)[^\w.\[\]]", "_", re.sub(r"^(%\d+\.)+|\\lightsout_added\w+\.|[\\%]", "", name)
+    )
     return name or "_"
 
 

@@ -7,11 +7,8 @@ expression is `x`.
 import itertools
 from collections.abc import Callable, Mapping, Sequence
 
-from lightsout.checker.rtl.vhdl.dump import Cell, Net
+from lightsout.checker.rtl.vhdl.dump import COPIES, Cell, Net
 from lightsout.toolchain.errors import Refused
-
-COPIES = ("$port", "$signal", "$isignal", "$output", "$ioutput", "$inout", "$iinout", "$nop")
-"""The gates whose output is their first input. Any other input is an initial value."""
 
 _SA, _SB = "$signed({0})", "$signed({1})"
 _RELATIONS = {"lt": "<", "le": "<=", "gt": ">", "ge": ">="}
@@ -122,7 +119,7 @@ class Gates:
         if cell.kind != "$memidx":
             raise unsupported(cell)
         index, (step, last) = cell.inputs[0], cell.parameters
-        return [(index, step, min(last, 2**index.width - 1))]
+        return [(index, step, min(last, 2 ** min(index.width, 31) - 1))]
 
     def _read(self, cell: Cell) -> str:
         (array, index), width = cell.inputs, cell.outputs[0].width
@@ -164,14 +161,9 @@ class Gates:
 
 def unsupported(cell: Cell) -> Refused:
     """The refusal for a cell that is not synchronous logic."""
-    cause = {
-        "$dlatch": "a latch: this is not assigned on every path",
-        "$mdff": "a register has a second clock edge",
-        "$midff": "a register has a second clock edge",
-        "$resolver": "a signal has several drivers",
-        "$posedge": "a clock edge is used in a way that makes no register",
-        "$negedge": "a clock edge is used in a way that makes no register",
-    }.get(cell.kind, f"GHDL's gate {cell.kind} is not supported")
+    cause = "GHDL makes a gate of this that is not synchronous logic; write it more plainly"
+    if cell.kind in ("$resolver", "$mem_multiport"):
+        cause = "this has several drivers; assign it in one process"
     return Refused(f"{cell.place}: {cause}" if cell.place else cause)
 
 
@@ -217,4 +209,7 @@ def _tree(index: Net, count: int, choice: Callable[[int], str], beyond: str) -> 
         high, low = branch(first + 2 ** (bits - 1), bits - 1), branch(first, bits - 1)
         return f"({wire(index)}[{bits - 1}] ? {high} : {low})"
 
-    return branch(0, index.width)
+    bits = min(index.width, (count - 1).bit_length())
+    if bits == index.width:
+        return branch(0, bits)
+    return f"(|{part(wire(index), bits, index.width - bits)} ? {beyond} : {branch(0, bits)})"

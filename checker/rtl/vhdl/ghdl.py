@@ -1,32 +1,35 @@
 """Turns VHDL into Verilog, through GHDL's synthesis.
 
-GHDL's own Verilog is not used: in version 2.0 it loses every `when others` arm, among other
-things. We read the netlist itself instead, before GHDL gathers arrays into memories.
+As little as possible is left to GHDL, whose synthesis misreads some legal code. The source is first
+rewritten in forms that it gets right. Then we read its raw netlist, and find the registers there.
 """
 
 import codecs
 import re
 import tempfile
 import time
-from collections.abc import Sequence
-from dataclasses import dataclass
+from collections.abc import Iterator, Sequence
+from dataclasses import dataclass, field
 from pathlib import Path
 
 from lightsout.checker.rtl.sources import MAX_BYTES, shown
-from lightsout.checker.rtl.vhdl.dump import read_dump
-from lightsout.checker.rtl.vhdl.repairs import refuse_latches, repair
+from lightsout.checker.rtl.vhdl import disagreements, latches, registers, repairs, statements
+from lightsout.checker.rtl.vhdl.dump import COPIES, Circuit, Net
+from lightsout.checker.rtl.vhdl.syntax import Edit, Source, Unparsed
+from lightsout.checker.rtl.vhdl.synthesis import Ghdl
+from lightsout.checker.rtl.vhdl.tokens import Place, Token, split
 from lightsout.checker.rtl.vhdl.verilog_writer import Origin, write_verilog
 from lightsout.toolchain import process
 from lightsout.toolchain.errors import Refused
 
-REMEDY = "VHDL is read by GHDL; install it with `apt install ghdl` or `brew install ghdl`"
+REMEDY = (
+    "VHDL is read by GHDL; install it with `apt install ghdl`, "
+    "or from https://github.com/ghdl/ghdl/releases"
+)
 
-_STANDARDS = ("--std=08", "--std=93c")
 _LENIENT = ("-fsynopsys", "-fexplicit", "-frelaxed", "--mb-comments")
-# No assertions; no memory inference (-dm), which can crash; indexing left as it is (-de).
-_SYNTHESIS = ("--no-formal", "-dm", "-de", "--out=dump", "-fno-caret-diagnostics")
 _NOT_CODE = re.compile(r"""'.'|"[^"\n]*"|--[^\n]*|/\*(?s:.*?)\*/""")
-_MESSAGE = re.compile(r"(?m)^(\d+\.vhd):(\d+):(\d+): ?(?:(warning|note|error): ?)?(.*)")
+_LOGIC = re.compile(r"std_u?logic(_vector)?|(un)?signed")
 
 
 @dataclass(frozen=True)
@@ -38,46 +41,131 @@ class Translation:
     options: tuple[str, ...]  # with which GHDL reads the files
     origins: dict[str, Origin]  # of each register; places name files as `copy_name` does
     doubts: tuple[str, ...] = ()  # where a simulator might differ from the circuit, and why
+    places: tuple[str, ...] = field(default=(), compare=False)  # `file:line: ` of each Verilog line
+
+    def placed(self, message: str) -> str:
+        """A message that starts with `:line:column: ` in the Verilog, as one about the VHDL."""
+        return re.sub(r"^:(\d+)[\d:]* ", lambda found: self.places[int(found[1]) - 1], message)
+
+
+@dataclass(frozen=True)
+class _Reading:
+    circuit: Circuit
+    source: Source  # as rewritten
+    options: tuple[str, ...]
+    doubts: list[str]
 
 
 def to_verilog(files: Sequence[Path], top: str | None, seconds: float) -> Translation:
     """Translate a design. Its files may come in any order."""
     deadline = time.monotonic() + seconds
     program = process.find("ghdl", REMEDY)
-    texts = [read_text(file) for file in files]
-    code = "\n".join(map(code_of, texts)).lower()
-    names = {copy_name(number): shown(file) for number, file in enumerate(files)}
+    texts = {copy_name(number): read_text(file) for number, file in enumerate(files)}
+    names = dict(zip(texts, map(shown, files), strict=True))
+    code = "\n".join(map(code_of, texts.values())).lower()
     entities = _candidates(code, top)
     with tempfile.TemporaryDirectory(prefix="lightsout-") as folder:
-        for copy, text in zip(names, texts, strict=True):
-            Path(folder, copy).write_text(text, encoding="latin-1")
-
-        def run(command: str, *arguments: str) -> tuple[tuple[str, ...], str]:
-            """The options of the first standard that GHDL accepts, and what it printed."""
-            failures = []
-            for standard in _STANDARDS:
-                options = (standard, *_LENIENT, *_library(code))
-                argv, left = [program, command, *options, *arguments], deadline - time.monotonic()
-                status, log = process.run(argv, Path(folder), max(left, 0.01))
-                if status == 0:
-                    return options, log
-                failures.append(log)
-            raise Refused(_cause(max(failures, key=_progress)))
-
+        ghdl = Ghdl(program, Path(folder), (*_LENIENT, *_library(code)), deadline)
         try:
-            if len(entities) != 1:
-                run("-i", *names)  # a syntax error is the likelier cause
-                raise Refused(_no_top(code, top, entities))
-            task = (*_SYNTHESIS, *names, "-e", *entities)
-            options, log = run("--synth", *task)
-            _refuse_unbound(log)
-            circuit = read_dump(log)
-            refuse_latches(circuit, lambda: read_dump(run("--synth", "-di", *task)[1]))
-            repair(circuit, dict(zip(names, texts, strict=True)))
-            verilog, origins = write_verilog(circuit)
+            try:
+                if len(entities) != 1:
+                    raise Unparsed(_no_top(code, top, entities))
+                tokens = [token for name, text in texts.items() for token in split(text, name)]
+                reading = _read(ghdl, [token for token in tokens if not token.hidden], *entities)
+                doubts = [*reading.doubts, *_check_hidden(ghdl, tokens, reading, *entities)]
+                verilog, origins, places = write_verilog(reading.circuit)
+            except RecursionError:
+                raise Refused("the design is nested too deeply") from None
+            except Unparsed:
+                ghdl.check_syntax(texts)  # GHDL describes a syntax error better
+                raise
         except Refused as refusal:
             raise Refused(_renamed(str(refusal), names)) from None
-    return Translation(verilog, circuit.name, options, origins)
+    return Translation(
+        verilog,
+        reading.circuit.name,
+        reading.options,
+        origins,
+        tuple(_renamed(re.sub(r"^(\S+:\d+):\d+:", r"\1:", doubt), names) for doubt in doubts),
+        tuple(f"{names[place.file]}:{place.line}: " if place else "" for place in places),
+    )
+
+
+def _read(ghdl: Ghdl, tokens: Sequence[Token], top: str) -> _Reading:
+    written = Source(tokens)
+    circuit, source, options = ghdl.synthesise(written, top)
+    gaps = repairs.without_initial_values(circuit)
+    defaults: set[Place] = {
+        declaration.token.place
+        for declaration in source.declarations()
+        if declaration.token.place in gaps and not _LOGIC.fullmatch(declaration.mark)
+    }
+    if defaults:
+        circuit, source, options = ghdl.synthesise(written, top, defaults)
+    repairs.keep_initial_values(circuit)
+    repairs.widen_positions(circuit)
+    signals = disagreements.Signals(circuit)
+    disagreements.refuse_timing(source, signals)
+    doubts = [
+        *disagreements.check_sensitivity(source, signals),
+        *disagreements.check_shared_variables(source, signals),
+        *registers.infer_registers(circuit, statements.clocked_objects(source)),
+    ]
+    latches.refuse_latches(circuit, source.declarations())
+    circuit.prune()
+    return _Reading(circuit, source, options, doubts)
+
+
+def _check_hidden(
+    ghdl: Ghdl, tokens: Sequence[Token], reading: _Reading, top: str
+) -> Iterator[str]:
+    """Code under `translate_off` that may drive the design must leave the circuit as it is."""
+    if not any(token.hidden for token in tokens):
+        return
+    whole, signals = Source(tokens), disagreements.Signals(reading.circuit)
+    suspects, harmless = disagreements.hidden_code(whole, signals)
+    if not suspects:
+        return
+    drivers = [
+        node for node in suspects if tokens[node.start].hidden and signals.driven_by(whole, node)
+    ]
+    node = (drivers or suspects)[0]
+    place = next(token.place for token in tokens[node.start :] if token.hidden)
+    try:
+        shown_too = whole.with_edits(Edit(node.start, node.stop, []) for node in harmless)
+        if _structure(_read(ghdl, shown_too, top).circuit) == _structure(reading.circuit):
+            return
+    except Refused:
+        if not drivers:
+            yield f"{place}: A simulator runs this code under translate_off, which was not checked."
+            return
+    raise Refused(
+        f"{place}: this code under translate_off changes the design, so simulation and synthesis "
+        "disagree. Remove it, or the pragma"
+    )
+
+
+def _structure(circuit: Circuit) -> list[object]:
+    """The gates behind the outputs, without names, places or initial values."""
+    drivers = circuit.drivers()
+    nets = [*circuit.inputs.values()]
+    numbers = {net: number for number, net in enumerate(nets)}
+    gates: list[object] = []
+
+    def number(net: Net) -> int:
+        if net not in numbers:
+            numbers[net] = len(nets)
+            nets.append(net)
+        return numbers[net]
+
+    gates.append([number(net) for net in circuit.outputs.values()])
+    for net in nets:
+        if cell := drivers.get(net):
+            kind, inputs = (
+                ("", cell.inputs[:1]) if cell.kind in COPIES else (cell.kind, cell.inputs)
+            )
+            gates.append((kind, net.width, cell.parameters, [number(n) for n in inputs]))
+    return gates
 
 
 def copy_name(number: int) -> str:
@@ -146,41 +234,6 @@ def _library(code: str) -> list[str]:
     names &= set(re.findall(r"\w+", " ".join(re.findall(r"\blibrary\s([^;]*);", code))))
     names -= {"ieee", "std", "work"}
     return [f"--work={name}" for name in names] if len(names) == 1 else []
-
-
-def _errors(log: str) -> list[re.Match[str]]:
-    return [found for found in _MESSAGE.finditer(log) if found[4] in (None, "error")]
-
-
-def _progress(log: str) -> tuple[bool, int]:
-    """How far GHDL got. The standard that a file is written in gets further than the other."""
-    errors = _errors(log)
-    if not errors or "latch" in errors[0][5]:
-        return True, 0
-    return False, int(errors[0][2])
-
-
-def _cause(log: str) -> str:
-    for found in _errors(log):
-        cause = re.sub(
-            r'latch infer+ed for net "(?:n\d+\.)?(\S+).*', r'a latch holds "\1', found[5]
-        )
-        if cause != found[5]:
-            cause += ", which is not assigned on every path"
-        elif cause.startswith("unhandled"):
-            cause = f"this version of GHDL cannot synthesise this ({cause})"
-        return f"{found[1]}:{found[2]}:{found[3]}: {cause}"
-    if crash := re.search(r"(?m)^raised .*", log):
-        return f"GHDL crashed on this design ({crash[0]}); a newer GHDL may read it"
-    return "GHDL failed: " + log.strip().rpartition("\n")[2]
-
-
-def _refuse_unbound(log: str) -> None:
-    """GHDL only warns of a component without an entity."""
-    for found in _MESSAGE.finditer(log):
-        if "is not bound" in found[5]:
-            cause = found[5].partition(" [")[0]
-            raise Refused(f"{found[1]}:{found[2]}:{found[3]}: {cause}; is a file missing?")
 
 
 def _renamed(message: str, names: dict[str, str]) -> str:

@@ -3,11 +3,12 @@
 from collections.abc import Iterator
 from typing import NamedTuple
 
-from lightsout.checker.rtl.vhdl.dump import Cell, Circuit, Net, Place
-from lightsout.checker.rtl.vhdl.gates import COPIES, Gates, part, unsupported, wire
-from lightsout.toolchain.errors import Refused
+from lightsout.checker.rtl.vhdl.dump import COPIES, Cell, Circuit, Net
+from lightsout.checker.rtl.vhdl.gates import Gates, part, wire
+from lightsout.checker.rtl.vhdl.syntax import ADDED
+from lightsout.checker.rtl.vhdl.tokens import Place
 
-_FLIP_FLOPS = ("$dff", "$idff", "$adff", "$iadff")
+_FLIP_FLOPS = ("$dff", "$adff")
 _EDGES = ("$posedge", "$negedge")
 _INDICES = ("$memidx", "$addidx")  # the gates that use these look through them
 
@@ -22,10 +23,11 @@ class Origin(NamedTuple):
     width: int
 
 
-def write_verilog(circuit: Circuit) -> tuple[str, dict[str, Origin]]:
-    """The module, which has no initial values, and where each of its named registers is from."""
+def write_verilog(circuit: Circuit) -> tuple[str, dict[str, Origin], list[Place | None]]:
+    """The module, which has no initial values, and where its registers and lines are from."""
     writer = _Writer(circuit)
-    return "".join(f"{line}\n" for line in writer.lines()), writer.origins
+    lines, places = zip(*((line, writer.place) for line in writer.lines()), strict=True)
+    return "".join(f"{line}\n" for line in lines), writer.origins, list(places)
 
 
 class _Writer:
@@ -38,9 +40,10 @@ class _Writer:
         self.signals: dict[str, Net] = {}  # each name, and the net that drives it
         self.registers: dict[Net, str] = {}
         self.origins: dict[str, Origin] = {}
+        self.place: Place | None = None  # of the line that is being written
         # A register takes the name nearest to it: a signal's, or else that of a port.
         for cell in sorted(self.cells, key=lambda cell: cell.kind == "$port"):
-            if cell.kind in ("$signal", "$isignal", "$port"):
+            if cell.kind in ("$signal", "$isignal", "$port") and ADDED not in cell.name:
                 self._name(self._fresh(cell.name), cell.inputs[0], cell.place)
         for name, net in circuit.outputs.items():
             self._name(name, net, None)
@@ -60,10 +63,12 @@ class _Writer:
         for name, net in [*inputs.items(), *((n, net) for net, n in self.registers.items())]:
             if net.width:
                 yield f"  assign {wire(net)} = \\{name} ;"
+        stored = set(self.registers.values())
         for name, net in self.signals.items():
-            if self.registers.get(net) != name:
+            if name not in stored:
                 yield f"  assign \\{name} = {wire(net)};"
         for cell in self.cells:
+            self.place = cell.place
             yield from self._cell(cell)
         yield "endmodule"
 
@@ -75,21 +80,16 @@ class _Writer:
             yield self._flip_flop(cell)
         elif cell.kind not in _EDGES + _INDICES:
             value = self.gates.expression(cell)
-            for net in cell.inputs:
-                if net in self.drivers and self.drivers[net].kind in _EDGES:
-                    raise unsupported(self.drivers[net])
             if cell.kind in COPIES and not cell.inputs[0].width:
                 value = "'x"
             for net in cell.outputs:
                 yield f"  assign {wire(net)} = {value};"
 
     def _flip_flop(self, cell: Cell) -> str:
-        edge, [state] = self.drivers.get(cell.inputs[0]), cell.outputs
-        if edge is None or edge.kind not in _EDGES:
-            raise Refused(f"{cell.place}: a register has no clock edge")
+        edge, [state] = self.drivers[cell.inputs[0]], cell.outputs
         name = f"\\{self.registers[state]} " if state in self.registers else wire(state)
         event, update = f"{edge.kind[1:]} {wire(edge.inputs[0])}", wire(cell.inputs[1])
-        if cell.kind in ("$dff", "$idff"):
+        if cell.kind == "$dff":
             return f"  always @({event}) {name} <= {update};"
         reset, digits = wire(cell.inputs[2]), self.gates.constant(cell.inputs[3])
         value = f"{state.width}'b{digits}" if digits and "x" not in digits else wire(cell.inputs[3])
@@ -114,6 +114,8 @@ class _Writer:
         if cell := self.drivers.get(net):
             if cell.kind in _FLIP_FLOPS:
                 yield offset, net
+            elif cell.kind in ("$output", "$ioutput"):
+                yield from self._pieces(cell.inputs[0], offset)
             elif cell.kind.startswith("$concat"):
                 for operand in reversed(cell.inputs):
                     yield from self._pieces(operand, offset)

@@ -1,0 +1,104 @@
+"""Takes out of the source all that is not circuit: file output, messages and monitors.
+
+GHDL's synthesis runs declarations and functions. It would create or empty any file that they open
+for writing, so no way to name a mode may reach it. Without one, a file is opened for reading.
+"""
+
+from collections.abc import Iterator
+
+from lightsout.checker.rtl.vhdl.syntax import Edit, Node, Source
+from lightsout.checker.rtl.vhdl.tokens import bracketed, code, find, pieces, spelling
+from lightsout.toolchain.errors import Refused
+
+_OUTPUT = {"write", "writeline", "hwrite", "owrite", "bwrite", "swrite", "hex_write", "tee"}
+_OUTPUT |= {"flush", "file_close", "deallocate", "stop", "finish"}
+
+
+def without_side_effects(source: Source) -> Source:
+    for step in (drop_output, drop_monitors, open_only_to_read):
+        source = source.edited(step(source))
+    _refuse_what_is_left(source)
+    return source
+
+
+def is_output(source: Source, node: Node) -> bool:
+    """Whether a statement only prints, logs or checks."""
+    if node.kind != "call":
+        return node.kind in ("assert", "report")
+    head = source.head(node)
+    name = head[find(head, "(", ";") - 1].word
+    if name == "file_open":
+        return any(token.word in ("write_mode", "append_mode") for token in head)
+    return name in _OUTPUT and not source.lookup(node, name)
+
+
+def drop_output(source: Source) -> Iterator[Edit]:
+    """GHDL cannot synthesise a message about a signal, nor any write."""
+    for node in source.nodes:
+        if is_output(source, node):
+            nothing = code(source.tokens[node.first], "null;" if node.owner else "")
+            yield Edit(node.start, node.stop, nothing)
+
+
+def drop_monitors(source: Source) -> Iterator[Edit]:
+    """A process that writes only its own variables may wait in ways that GHDL refuses."""
+    for process in source.of_kind("process"):
+        if not any(
+            node.kind in ("<=", "call") or any(d.kind == "shared" for d, _ in source.written(node))
+            for node in process.walk()
+        ) and not any(
+            declaration.kind == "subprogram" and declaration.token.word == "impure"
+            for declaration, _ in source.uses(process, source.tokens[process.first : process.stop])
+        ):
+            yield Edit(process.start, process.stop, [])
+
+
+def open_only_to_read(source: Source) -> Iterator[Edit]:
+    for node in source.of_kind("file"):
+        head = source.head(node)
+        start, name = find(head, "open", "is"), find(head, "is") + 1
+        if start < len(head):
+            mode = head[start + 1 : name - 1]
+            reads = (
+                (not mode or mode[-1].word == "read_mode")
+                and head[name:][:1] != []
+                and (head[name].word != "out")
+            )
+            rest = head[name + (head[name].word == "in") :] if reads else []
+            yield Edit(node.first + start, node.stop, code(head[0], "is" if reads else ";", rest))
+    for node in source.of_kind("call"):
+        head = source.head(node)
+        if head[0].word == "file_open" and head[1].word == "(":
+            actuals = [pieces(actual, "=>")[-1] for actual in pieces(bracketed(head, 1), ",")]
+            *others, path = [a for a in actuals if spelling(a) != "read_mode"] or [[]]
+            if 1 <= len(others) <= 2:
+                listed = [part for actual in others for part in (actual, ",")]
+                call = code(head[0], "file_open(", *listed, "external_name =>", path, ");")
+                yield Edit(node.first, node.stop, call)
+
+
+def _refuse_what_is_left(source: Source) -> None:
+    """Looks at the bare tokens, so that nothing rests on how well the outline was understood."""
+    tokens = source.tokens
+    for position, token in enumerate(tokens):
+        safe = True
+        if token.word == "file_open":
+            actuals = pieces(bracketed(tokens, position + 1), ",")
+            safe = spelling(actuals[-1][:2]) == "external_name =>" and len(actuals) <= 3
+            safe &= sum(find(actual, "=>") < len(actual) for actual in actuals) == 1
+        elif token.word == "file":
+            for ahead in range(position + 1, len(tokens)):
+                if tokens[ahead].word in (";", "is", "open"):
+                    safe = tokens[ahead].word != "open"
+                    safe &= spelling(tokens[ahead : ahead + 2]) != "is out"
+                    break
+        elif token.word == "foreign" and tokens[position - 1].word == "attribute":
+            raise Refused(
+                f"{token.place}: foreign code is not run. Write the subprogram in VHDL, "
+                "or put it under translate_off"
+            )
+        if not safe:
+            raise Refused(
+                f"{token.place}: this may open a file for writing. "
+                "Call file_open(f, name, read_mode), or put the code under translate_off"
+            )

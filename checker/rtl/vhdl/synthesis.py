@@ -1,0 +1,168 @@
+"""Runs GHDL's synthesis on rewritten source, and puts its complaints in the designer's terms."""
+
+import bisect
+import re
+import time
+from collections.abc import Collection, Mapping, Sequence
+from dataclasses import dataclass
+from pathlib import Path
+
+from lightsout.checker.rtl.vhdl import (
+    constants,
+    operators,
+    repairs,
+    side_effects,
+    slices,
+    statements,
+)
+from lightsout.checker.rtl.vhdl.disagreements import wait_refusal
+from lightsout.checker.rtl.vhdl.dump import Circuit, read_dump
+from lightsout.checker.rtl.vhdl.syntax import STATEMENTS, Edit, Node, Source
+from lightsout.checker.rtl.vhdl.tokens import Listing, Place, code
+from lightsout.toolchain import process
+from lightsout.toolchain.errors import Refused
+
+_STANDARDS = ("--std=08", "--std=93c")
+# No assertions. Registers (-di), memories (-dm), indexing (-de) and unused gates (-dc) are left as
+# they are, since those steps of GHDL's lose or misread things.
+_SYNTHESIS = ("--no-formal", "-di", "-dm", "-de", "-dc", "--out=dump")
+_MESSAGE = re.compile(r"(?m)^(\S+\.vhdl?):(\d+):(\d+): ?(?:(warning|note|error): ?)?(.*)")
+_CRASH = re.compile(r"(?m)^raised |GHDL Bug occurred")
+_INTERNAL = re.compile(r"(?i)unhandled|iir_|cannot handle|synth_|not implemented|internal")
+_UNSUPPORTED = (
+    "this version of GHDL cannot synthesise this. Write it in simpler steps, "
+    "through signals or variables, or try a newer GHDL"
+)
+
+
+@dataclass(frozen=True)
+class _Run:
+    options: tuple[str, ...]
+    source: Source
+    listing: Listing
+    status: int
+    log: str
+
+    def errors(self) -> list[tuple[Place, str]]:
+        """Those in the design. GHDL only warns of a component without an entity."""
+        return [
+            (place, found[5])
+            for found in _MESSAGE.finditer(self.log)
+            if found[4] in (None, "error") or "is not bound" in found[5]
+            if (place := self.listing.source_of(Place(found[1], int(found[2]), int(found[3]))))
+        ]
+
+
+@dataclass(frozen=True)
+class Ghdl:
+    program: str
+    folder: Path
+    options: tuple[str, ...]
+    deadline: float
+
+    def check_syntax(self, texts: Mapping[str, str]) -> None:
+        """Only parses, so the text may be as its author wrote it."""
+        errors = []
+        for standard in _STANDARDS:
+            status, log = self._start("-i", standard, texts, list(texts))
+            found = [m for m in _MESSAGE.finditer(log) if m[4] in (None, "error")]
+            if status == 0 or not found:
+                return
+            errors.append(found[0])
+        best = max(errors, key=lambda found: int(found[2]))
+        raise Refused(f"{best[1]}:{best[2]}:{best[3]}: {best[5]}")
+
+    def synthesise(
+        self, source: Source, top: str, defaults: Collection[Place] = ()
+    ) -> tuple[Circuit, Source, tuple[str, ...]]:
+        """The netlist, the source as rewritten, and the options of the standard that it is in."""
+        source = _rewritten(source.edited(statements.spell_out_defaults(source, defaults)))
+        runs = []
+        for standard in _STANDARDS:
+            run = self._run(source, standard, top)
+            if run.status == 0:
+                for place, message in run.errors():
+                    if "is not bound" in message:
+                        raise Refused(f"{place}: {message.partition(' [')[0]}; is a file missing?")
+                circuit = read_dump(run.log)
+                for cell in circuit.cells:
+                    cell.place = cell.place and run.listing.source_of(cell.place)
+                repairs.restore_places(circuit, source.declarations())
+                return circuit, source, run.options
+            runs.append(run)
+        raise self._refusal(max(runs, key=self._progress), top)
+
+    def _start(
+        self, command: str, standard: str, texts: Mapping[str, str], arguments: Sequence[str]
+    ) -> tuple[int, str]:
+        for name, text in texts.items():
+            Path(self.folder, name).write_text(text, encoding="latin-1")
+        argv = [self.program, command, standard, *self.options, "-fno-caret-diagnostics"]
+        left = max(self.deadline - time.monotonic(), 0.01)
+        return process.run([*argv, *arguments], self.folder, left)
+
+    def _run(self, source: Source, standard: str, top: str) -> _Run:
+        added = operators.declare_replacements(source, standard == "--std=08")
+        listing = Listing(source.with_edits(added))
+        task = [*_SYNTHESIS, *listing.texts, "-e", top]
+        status, log = self._start("--synth", standard, listing.texts, task)
+        return _Run((standard, *self.options), source, listing, status, log)
+
+    def _progress(self, run: _Run) -> tuple[bool, int]:
+        """How far GHDL got. The standard that a file is written in gets further than the other."""
+        errors, texts = run.errors(), run.listing.texts
+        legal = self._start("-s", run.options[0], texts, list(texts))[0] == 0
+        return (True, 0) if legal or not errors else (False, errors[0][0].line)
+
+    def _refusal(self, run: _Run, top: str) -> Refused:
+        for place, message in run.errors():
+            if "wait" in message and (waits := list(statements.other_waits(run.source))):
+                near = [w for w in map(run.source.place, waits) if w.file == place.file]
+                return wait_refusal(min(near or [place], key=lambda w: abs(w.line - place.line)))
+            if re.search(r'"std_logic_\w+" not found in library', message):
+                message += "; this GHDL was built without Synopsys's packages, so use numeric_std"
+            return Refused(f"{place}: {_UNSUPPORTED if _INTERNAL.search(message) else message}")
+        if _CRASH.search(run.log) or _MESSAGE.search(run.log):
+            return Refused(f"{self._culprit(run, top)}: {_UNSUPPORTED}")
+        return Refused("GHDL failed: " + run.log.strip().rpartition("\n")[2])
+
+    def _culprit(self, run: _Run, top: str) -> Place:
+        """GHDL names no place when it crashes, so find the first statement that it takes."""
+        source = run.source
+        steps = [
+            node
+            for node in source.of_kind(*STATEMENTS, "process")
+            if not node.owner or node.owner.kind == "process"
+        ]
+        steps.sort(key=lambda node: node.kind != "instance")  # or the others would not be reached
+
+        def fails(count: int) -> bool:
+            cuts = [
+                Edit(n.start, n.stop, code(source.tokens[n.first], "null;" * _is_sequential(n)))
+                for n in steps[count:]
+            ]
+            return self._run(source.edited(cuts), run.options[0], top).status != 0
+
+        count = bisect.bisect_left(range(len(steps)), True, key=fails)
+        entity = next(node for node in source.of_kind("entity") if node.name == top)
+        return source.place(steps[count - 1] if count else entity)
+
+
+def _is_sequential(node: Node) -> bool:
+    return node.owner not in (None, node)
+
+
+def _rewritten(source: Source) -> Source:
+    source = side_effects.without_side_effects(source)
+    for rewrite in (
+        statements.select_as_case,
+        statements.when_as_if,
+        statements.matching_case_as_if,
+        statements.wait_as_edge,
+        statements.bracket_edges,
+        constants.assign_an_element,
+    ):
+        source = source.edited(rewrite(source))
+    while (named := source.edited(slices.name_positions(source))) is not source:
+        source = named
+    return source
