@@ -1,4 +1,4 @@
-"""The user's side of the handshake."""
+"""Drives a core's handshake, for the registers and the console's games."""
 
 import enum
 
@@ -17,32 +17,27 @@ class PuzzleVerdict(enum.Enum):
 
 class Phase(enum.Enum):
     IDLE = 0
-    OFFER = 1
+    OFFER = 1  # the puzzle's rows go to the core
     WAIT = 2  # from the cycle after the last row to that of `done`
-    COLLECT = 3
+    COLLECT = 3  # the key's rows come back
 
 
 class Exchange(wiring.Component):
-    """Takes one puzzle through a core, which it holds in reset at all other times.
-
-    `start` counts only while idle, and `puzzle` must then hold still until it has been offered.
-    In a cycle with bit `n` of `store` high, row `n` of the key is on `key_row`. `ending` is high in
-    the last busy cycle, and `verdict` stands from the next one until a `start` or an `abort`.
-    """
+    """Takes one puzzle through a core, which it holds in reset at all other times."""
 
     def __init__(self, rows: int, row_width: int) -> None:
         self._row = Signal(range(rows), name="row")
         super().__init__(
             {
-                "core": In(Socket(row_width)),
-                "start": In(1),
-                "abort": In(1),
-                "puzzle": In(data.ArrayLayout(row_width, rows)),
-                "phase": Out(Phase),
-                "store": Out(rows),
-                "key_row": Out(row_width),
-                "ending": Out(1),
-                "verdict": Out(PuzzleVerdict),
+                "core": In(Socket(row_width)),  # the core's handshake and reset
+                "start": In(1),  # offer the puzzle; ignored unless idle
+                "abort": In(1),  # go idle at once, and drop the verdict
+                "puzzle": In(data.ArrayLayout(row_width, rows)),  # must hold still while offered
+                "phase": Out(Phase),  # how far the puzzle has got
+                "store": Out(rows),  # bit n: row n of the key is on `key_row` now
+                "key_row": Out(row_width),  # straight from the core
+                "ending": Out(1),  # this is the last cycle before it goes idle with a verdict
+                "verdict": Out(PuzzleVerdict),  # stands from then until a `start` or an `abort`
             }
         )
 

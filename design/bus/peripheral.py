@@ -1,5 +1,7 @@
 """A core behind its registers."""
 
+# mypy: disable-error-code=valid-type
+
 from amaranth.hdl import Module
 from amaranth.lib import wiring
 from amaranth.lib.wiring import In, Out
@@ -22,13 +24,16 @@ def identity(core: Core) -> Identity:
 
 
 class Peripheral(wiring.Component):
-    """Any of the cores, as a Wishbone peripheral `wb` with a level interrupt `irq`."""
+    """Any of the cores, as a Wishbone peripheral."""
+
+    wb: In(Wishbone(ADDRESS_WIDTH))  # reads and writes the registers
+    irq: Out(1)  # a level: an answer is pending, and its interrupt is enabled
 
     def __init__(self, core: Core) -> None:
         if not isinstance(core, Core):
             raise ValueError(f"core must be a LightsOut or a Sudoku, not {core!r}")
         self._core, self._registers = core, Registers(identity(core))
-        super().__init__({"wb": In(Wishbone(ADDRESS_WIDTH)), "irq": Out(1)})
+        super().__init__()
 
     def elaborate(self, platform: object) -> Module:
         m = Module()

@@ -26,7 +26,11 @@ class Registers(wiring.Component):
         self._cycles = Signal(32, name="cycles")
         self._enabled, self._pending = Signal(name="enabled"), Signal(name="pending")
         super().__init__(
-            {"wb": In(Wishbone(regs.ADDRESS_WIDTH)), "irq": Out(1), "core": In(Socket(width))}
+            {
+                "wb": In(Wishbone(regs.ADDRESS_WIDTH)),  # from the host
+                "irq": Out(1),  # a level: an answer is pending, and its interrupt is enabled
+                "core": In(Socket(width)),  # the core's handshake and reset
+            }
         )
 
     def elaborate(self, platform: object) -> Module:

@@ -1,4 +1,4 @@
-"""The bus."""
+"""The Wishbone bus, through which a processor reaches the registers."""
 
 from amaranth.lib import wiring
 from amaranth.lib.wiring import In, Out
@@ -16,13 +16,13 @@ class Wishbone(wiring.Signature):
     def __init__(self, address_width: int) -> None:
         super().__init__(
             {
-                "cyc": Out(1),
-                "stb": Out(1),
-                "we": Out(1),
-                "adr": Out(address_width),
-                "sel": Out(4),
-                "dat_w": Out(32),
-                "dat_r": In(32),
-                "ack": In(1),
+                "cyc": Out(1),  # the host holds the bus
+                "stb": Out(1),  # it makes a request
+                "we": Out(1),  # the request is a write
+                "adr": Out(address_width),  # the word's address
+                "sel": Out(4),  # bit n: write byte n
+                "dat_w": Out(32),  # the word to write
+                "dat_r": In(32),  # the word that was read
+                "ack": In(1),  # the request ends in this cycle
             }
         )

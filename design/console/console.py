@@ -23,14 +23,22 @@ from lightsout.design.console.vga import PIXEL_HERTZ, Vga, VgaPins
 from lightsout.design.exchange import Phase
 from lightsout.design.socket import Socket
 
-PINS = {"vga": Out(VgaPins), "keyboard": Out(Ps2Pins), "mouse": Out(Ps2Pins)}
+PINS = {
+    "vga": Out(VgaPins),  # to the monitor
+    "keyboard": Out(Ps2Pins),  # a PS/2 port
+    "mouse": Out(Ps2Pins),  # another
+}
 
 
 class Console(wiring.Component):
-    """Runs on the pixel clock. `lights` takes a 5×5 core with `fewest`, and `sudoku` a 9×9 one."""
+    """Both games on a monitor. It runs on the pixel clock."""
 
     def __init__(self) -> None:
-        super().__init__(PINS | {"lights": In(Socket(5)), "sudoku": In(Socket(36))})
+        cores = {
+            "lights": In(Socket(5)),  # for a 5×5 core with `fewest`
+            "sudoku": In(Socket(36)),  # for a 9×9 core
+        }
+        super().__init__(PINS | cores)
 
     def elaborate(self, platform: object) -> Module:
         m = Module()
@@ -86,19 +94,19 @@ def _report(m: Module, game: Signal) -> None:
     """Tell the panel how both games stand."""
     parts = m.submodules
     parts.stopwatch = watch = Stopwatch(PIXEL_HERTZ)
-    sudoku, lights, told = parts.sudoku, parts.lights, parts.panel
+    sudoku, lights, shown = parts.sudoku, parts.lights, parts.panel
     m.d.comb += [
         watch.clear.eq(sudoku.phase == Phase.OFFER),
         watch.runs.eq(sudoku.phase == Phase.WAIT),
-        told.game.eq(game),
-        told.sudoku.busy.eq(sudoku.phase != Phase.IDLE),
-        told.sudoku.clash.eq(parts.referee.clashes.any()),
-        told.sudoku.full.eq(parts.referee.full),
-        told.sudoku.time.eq(watch.reading),
-        told.lights.dark.eq(lights.lights == 0),
+        shown.game.eq(game),
+        shown.sudoku.busy.eq(sudoku.phase != Phase.IDLE),
+        shown.sudoku.clash.eq(parts.referee.clashes.any()),
+        shown.sudoku.full.eq(parts.referee.full),
+        shown.sudoku.time.eq(watch.reading),
+        shown.lights.dark.eq(lights.lights == 0),
     ]
-    _copy(m, sudoku, told.sudoku, "playing", "verdict")
-    _copy(m, lights, told.lights, "setup", "helping", "verdict", "marks")
+    _copy(m, sudoku, shown.sudoku, "playing", "verdict")
+    _copy(m, lights, shown.lights, "setup", "helping", "verdict", "marks")
 
 
 def _draw(m: Module, game: Signal) -> None:

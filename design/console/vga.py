@@ -1,5 +1,7 @@
 """Video timing: 640×480 at 60 Hz."""
 
+# mypy: disable-error-code=valid-type
+
 from amaranth.hdl import Cat, Module, Mux, Signal, Value
 from amaranth.lib import data, wiring
 from amaranth.lib.wiring import In, Out
@@ -15,7 +17,11 @@ _LINE = (96, 48, WIDTH, 16)
 _FRAME = (2, 33, HEIGHT, 10)
 
 VgaPins = wiring.Signature(
-    {"hsync": Out(1, init=1), "vsync": Out(1, init=1)} | {name: Out(4) for name, _ in COLOUR}
+    {
+        "hsync": Out(1, init=1),  # low at the start of each line
+        "vsync": Out(1, init=1),  # low at the start of each frame
+        **{name: Out(4) for name, _ in COLOUR},  # each colour's level; 0 outside the picture
+    }
 )
 
 
@@ -25,10 +31,15 @@ class Vga(wiring.Component):
     The pins are registered, so they show it one cycle later still. Both syncs are active low.
     """
 
+    x: Out(10)  # the pixel asked for, from the left; WIDTH or more outside the picture
+    y: Out(10)  # likewise, from the top
+    colour: In(12)  # that pixel's 0xRGB, a cycle later
+    pins: Out(VgaPins)  # to the monitor
+
     def __init__(self) -> None:
         self._column = Signal(range(sum(_LINE)), name="column")
         self._line = Signal(range(sum(_FRAME)), name="line")
-        super().__init__({"x": Out(10), "y": Out(10), "colour": In(12), "pins": Out(VgaPins)})
+        super().__init__()
 
     def elaborate(self, platform: object) -> Module:
         m, pins = Module(), self.pins

@@ -38,7 +38,7 @@ def add_pll(m: Module, source: Value, source_hertz: int, hertz: int) -> None:
 
 
 def dividers(source_hertz: int, hertz: int) -> tuple[int, int, int, int]:
-    """Those of the reference, the feedback, the loop's output and ours, for that very frequency.
+    """The PLL's dividers for exactly `hertz`: reference, feedback, the loop's output, and ours.
 
     The phase detector needs 3.125 MHz or more, the oscillator runs at 400 to 800 MHz, and an
     output gives 10 to 400 MHz.

@@ -18,14 +18,19 @@ class System(wiring.Component):
     """Cores behind their registers, and a serial link on which a bit lasts `divisor` cycles.
 
     The registers of core `n` begin at word `256 * n`. All words after the last core's read as 0.
-    With a `console`, the cores are its two, and it takes turns on them with the registers.
+    With a `console`, the cores must be Lights Out and then Sudoku. The console and the registers
+    take turns to use each.
     """
 
     def __init__(self, cores: Sequence[Core], divisor: int, console: bool = False) -> None:
         if console and len(cores) != 2:
             raise ValueError(f"the console needs both cores, not {len(cores)}")
         self.cores, self.divisor, self.console = cores, divisor, console
-        super().__init__({"rx": In(1, init=1), "tx": Out(1, init=1)} | (PINS if console else {}))
+        serial = {
+            "rx": In(1, init=1),  # the serial line from the computer
+            "tx": Out(1, init=1),  # the serial line to it
+        }
+        super().__init__(serial | (PINS if console else {}))
 
     def elaborate(self, platform: object) -> Module:
         m = Module()

@@ -1,5 +1,7 @@
 """A UART: eight data bits, least significant first, no parity, and one stop bit."""
 
+# mypy: disable-error-code=valid-type
+
 from amaranth.hdl import Cat, Module, Signal
 from amaranth.lib import cdc, stream, wiring
 from amaranth.lib.wiring import In, Out
@@ -20,11 +22,12 @@ class Receiver(wiring.Component):
     start bit that does not last.
     """
 
+    rx: In(1, init=1)  # the line, which is high when idle
+    bytes: Out(stream.Signature(8, always_ready=True))  # each byte, for one cycle
+
     def __init__(self, divisor: int) -> None:
         self.divisor = _checked(divisor)
-        super().__init__(
-            {"rx": In(1, init=1), "bytes": Out(stream.Signature(8, always_ready=True))}
-        )
+        super().__init__()
 
     def elaborate(self, platform: object) -> Module:
         m = Module()
@@ -32,39 +35,42 @@ class Receiver(wiring.Component):
         m.submodules.synchroniser = cdc.FFSynchronizer(self.rx, line, init=1, reset_less=False)
         m.d.sync += before.eq(line)
 
-        left, timer = Signal(range(11)), Signal(range(self.divisor))
-        with m.If(left == 0):
-            with m.If(before & ~line):
-                m.d.sync += [left.eq(10), timer.eq(self.divisor // 2 - 1)]
+        bits_left, timer = Signal(range(11)), Signal(range(self.divisor))
+        with m.If(bits_left == 0):
+            with m.If(before & ~line):  # a start bit begins; wait for its middle
+                m.d.sync += [bits_left.eq(10), timer.eq(self.divisor // 2 - 1)]
         with m.Elif(timer != 0):
             m.d.sync += timer.eq(timer - 1)
         with m.Else():
-            m.d.sync += [left.eq(left - 1), timer.eq(self.divisor - 1)]
+            m.d.sync += [bits_left.eq(bits_left - 1), timer.eq(self.divisor - 1)]
             m.d.sync += self.bytes.payload.eq(Cat(self.bytes.payload[1:], line))
-            m.d.comb += self.bytes.valid.eq((left == 1) & line)
-            with m.If((left == 10) & line):
-                m.d.sync += left.eq(0)
+            m.d.comb += self.bytes.valid.eq((bits_left == 1) & line)
+            with m.If((bits_left == 10) & line):  # no start bit, but a glitch
+                m.d.sync += bits_left.eq(0)
         return m
 
 
 class Transmitter(wiring.Component):
     """A bit lasts `divisor` cycles, and a stop bit one cycle more."""
 
+    bytes: In(stream.Signature(8))  # the bytes to send
+    tx: Out(1, init=1)  # the line, which is high when idle
+
     def __init__(self, divisor: int) -> None:
         self.divisor = _checked(divisor)
-        super().__init__({"bytes": In(stream.Signature(8)), "tx": Out(1, init=1)})
+        super().__init__()
 
     def elaborate(self, platform: object) -> Module:
         m = Module()
-        left, timer, bits = Signal(range(11)), Signal(range(self.divisor)), Signal(8)
-        m.d.comb += self.bytes.ready.eq(left == 0)
-        with m.If(left == 0):
+        bits_left, timer, bits = Signal(range(11)), Signal(range(self.divisor)), Signal(8)
+        m.d.comb += self.bytes.ready.eq(bits_left == 0)
+        with m.If(bits_left == 0):
             with m.If(self.bytes.valid):
                 m.d.sync += [self.tx.eq(0), bits.eq(self.bytes.payload)]
-                m.d.sync += [left.eq(10), timer.eq(self.divisor - 1)]
+                m.d.sync += [bits_left.eq(10), timer.eq(self.divisor - 1)]
         with m.Elif(timer != 0):
             m.d.sync += timer.eq(timer - 1)
         with m.Else():
-            m.d.sync += [left.eq(left - 1), timer.eq(self.divisor - 1)]
+            m.d.sync += [bits_left.eq(bits_left - 1), timer.eq(self.divisor - 1)]
             m.d.sync += Cat(self.tx, bits).eq(Cat(bits, 1))
         return m

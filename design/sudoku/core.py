@@ -23,10 +23,16 @@ class Phase(enum.Enum):
 class Sudoku(wiring.Component):
     """Solves a grid by backtracking, with one round of reasoning over all cells in each cycle.
 
-    What a round finds is registered, and acted on in the next cycle. If it filled no cell, the
-    core guesses the lowest candidate of some cell. If it met a conflict, the core goes back to the
-    newest guess and tries the next candidate. A guess is stacked as the cells that were filled by
-    then, since going back only has to empty the others.
+    A *round* is one pass of the propagator, which fills the cells whose digits are forced. Whether
+    it filled a cell or met a *conflict*, a sign that the grid has no solution, is registered, and
+    acted on in the next cycle:
+
+    - If it filled none, the core *guesses* the lowest candidate of some cell, and pushes the guess
+      on a stack.
+    - If it met a conflict, the core *retries*: it goes back to the newest guess, and tries that
+      cell's next candidate. With no guess to go back to, the puzzle has no solution.
+
+    A stack entry holds which cells were filled, not their digits: a retry only empties the others.
 
     On the ports a cell is its digit, or 0 if it is empty. Codes above the highest digit count as 0.
     """
@@ -41,7 +47,7 @@ class Sudoku(wiring.Component):
 
     def elaborate(self, platform: object) -> Module:
         m, shape = Module(), self._shape
-        m.submodules.propagator = found = Propagator(shape)
+        m.submodules.propagator = found = Propagator(shape)  # what this round finds
         m.submodules.guesser = guesser = Guesser(shape)
         # Each guess fills a cell, so there are never more guesses than cells.
         m.submodules.stack = stack = Stack(_guess_layout(shape), capacity=shape.cells)
@@ -50,18 +56,21 @@ class Sudoku(wiring.Component):
         m.d.comb += [found.enable.eq(searching), guesser.empty.eq(~found.filled)]
         m.d.comb += [guesser.pair.eq(found.pair), guesser.twins.eq(found.twins)]
 
-        # What the last cycle's round found. It `counts` only if the grid has not jumped since, by
-        # a guess or a retry. A cycle later still, the guesser's hints are from after the jump too.
+        # What the last cycle's round found. A guess or a retry in that cycle changed the grid
+        # behind the round's back, so its findings are stale, and `counts` is low. The guesser's
+        # hints take a cycle longer to catch up, and `hinted` says that they have.
         conflicts = _register("conflicts", len(found.conflicts))
         progress = _register("progress", shape.size)
         full, counts, hinted = (_register(name, 1) for name in ("full", "counts", "hinted"))
 
+        # The grid is `settled` when reasoning gets no further: it is solved, or needs a guess.
         conflict = wire(m, searching & counts & conflicts.any(), "conflict")
         settled = wire(m, searching & counts & ~conflicts.any() & ~progress.any(), "settled")
         guessing = wire(m, settled & ~full & hinted, "guessing")
         picked = wire(m, _crossing(guesser.row, guesser.column), "picked")
 
-        # A guess is pushed with all its options. Each retry drops one, and the last pops it.
+        # A guess is pushed with all its cell's candidates as `options`. Each retry drops the one
+        # that failed. The retry that takes the last option pops the entry.
         retrying = wire(m, conflict & (stack.depth != 0), "retrying")
         untried = wire(m, stack.top.options & ~lowest(stack.top.options), "untried")
         retried = wire(m, lowest(untried), "retried")
@@ -75,6 +84,8 @@ class Sudoku(wiring.Component):
             m.d.comb += stack.entry.options.eq(union(list(map(only_if, picked, found.candidates))))
 
         fills = self._cells(m, found, only_if(guessing, picked), conflict, stack.top, retried)
+
+        # Bans pile up from round to round. They may rest on a wrong guess, so a retry drops them.
         for number, (banned, locked) in enumerate(zip(found.banned, found.locked, strict=True)):
             ban = _register(f"banned{number}", shape.size)
             m.d.comb += banned.eq(ban)
@@ -95,11 +106,12 @@ class Sudoku(wiring.Component):
     ) -> list[Value]:
         """The grid's registers. Returns, for each cell, whether this round's reasoning fills it.
 
-        On the way `back` to a guess, all cells filled since are emptied, and its own is `retried`.
+        `guessed` is the cell to guess in, if any. While `back` is high, the grid returns to the
+        stack entry `to`: cells filled since are emptied, and its cell gets the digit `retried`.
         """
         size, searching, guessed = self._shape.size, found.enable, wire(m, guessed)
 
-        # A cell is written from outside with its clue, or with the digit to retry.
+        # Clues and retried digits share one write port, which selects cells by row and column.
         taken = only_if(self.valid & self.ready, Cat(self._count == row for row in range(size)))
         rows = wire(m, taken | only_if(back, to.row))
         columns = wire(m, Mux(searching, to.column, 2**size - 1))
@@ -118,7 +130,7 @@ class Sudoku(wiring.Component):
             grown = only_if(kept, digit | found.hidden[cell] | forced)
             m.d.sync += digit.eq(grown | only_if(written[cell], offered[column]))
 
-            # A guess that is out of options fills its cell with no digit, which is a conflict.
+            # A guess in a cell without candidates fills it with no digit, which is a conflict.
             fills.append(wire(m, found.single[cell] & candidates.any() | found.hidden[cell].any()))
             stays_filled = kept & (filled[cell] | fills[-1] | guessed[cell])
             next_filled.append(stays_filled | written[cell] & (searching | clues[column].any()))

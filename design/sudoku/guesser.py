@@ -9,17 +9,25 @@ from lightsout.design.sudoku.sets import lowest, only_if, union, wire
 
 
 class Guesser(wiring.Component):
-    """`row` and `column` are one-hot, and name a cell that was `empty` a cycle ago, if any was.
+    """Picks a cell that was empty a cycle ago, if any was.
 
-    It takes the first of the best kind of cell: one with both hints, then `twins`, then `pair`,
-    then any. The hints are a cycle older still, which keeps this off the critical path. Stale hints
-    cost only time: any empty cell would do.
+    The propagator gives two hints as to where a guess would force the most. The guesser takes the
+    first empty cell of the best kind: one with both hints, then `twins`, then `pair`, then any.
+    The hints are two cycles old, which keeps this off the critical path. Stale hints cost only
+    time, as any empty cell would do.
     """
 
     def __init__(self, shape: Geometry) -> None:
         self.shape = shape
-        inputs = dict.fromkeys(["empty", "pair", "twins"], In(shape.cells))
-        super().__init__(inputs | dict.fromkeys(["row", "column"], Out(shape.size)))
+        super().__init__(
+            {
+                "empty": In(shape.cells),  # the cells to choose from
+                "pair": In(shape.cells),  # a hint, from the propagator's port of that name
+                "twins": In(shape.cells),  # the stronger hint, likewise
+                "row": Out(shape.size),  # the chosen cell's row, one-hot
+                "column": Out(shape.size),  # its column, one-hot
+            }
+        )
 
     def elaborate(self, platform: object) -> Module:
         m, size = Module(), self.shape.size

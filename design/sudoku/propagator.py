@@ -9,19 +9,16 @@ from lightsout.design.sudoku.sets import Tally, only_if, tallies, union, wire
 
 
 class Propagator(wiring.Component):
-    """Combinational. A *unit* is a row, column or box, and a *segment* is a line's part in a box.
+    """Combinational. All that it finds is true of every solution that agrees with its inputs.
 
-    It reads each cell's digit as a set (`digits`), whether the cell is `filled`, and the digits
-    that earlier rounds have `banned` from each segment. All that it finds is true of every solution
-    that agrees with those.
+    A *unit* is a row, column or box. A *line* is a row or column, and a *segment* is the part of a
+    line that lies in one box. A cell's *candidates* are the digits that it can still take. Digits
+    travel as sets, with a bit for each. Ports have a set or a bit for each cell, unless they say
+    otherwise.
 
-    - `candidates`: the digits that an empty cell can still take. None unless `enable`.
-    - `single`: the cell has at most one candidate.
-    - `hidden`: its candidates that have no other place in one of its units.
-    - `locked`: digits that a segment cannot hold, as another box needs them in the same line.
-    - `conflicts`: one bit for each unit and each row of cells. Any of them rules out a solution.
-    - `pair`, `twins`: hints for a guess. The cell has two candidates; it has two candidates that
-      each have two places in their row or column.
+    Two hints tell the guesser where a guess would force the most. `pair` marks a cell with at most
+    two candidates. `twins` marks one with two candidates that each have at most two places in the
+    cell's row or column.
     """
 
     def __init__(self, shape: Geometry) -> None:
@@ -29,11 +26,19 @@ class Propagator(wiring.Component):
         self.segments = shape.segments(shape.rows) | shape.segments(shape.columns)
         cells, segments, digits = shape.cells, len(self.segments), shape.size
         super().__init__(
-            {"enable": In(1), "filled": In(cells), "digits": In(digits).array(cells)}
-            | {"banned": In(digits).array(segments), "locked": Out(digits).array(segments)}
-            | dict.fromkeys(["candidates", "hidden"], Out(digits).array(cells))
-            | dict.fromkeys(["single", "pair", "twins"], Out(cells))
-            | {"conflicts": Out(len(shape.units) + shape.size)}
+            {
+                "enable": In(1),  # while it is low, no cell has candidates
+                "filled": In(cells),  # the cell is not empty
+                "digits": In(digits).array(cells),  # the digit in it
+                "banned": In(digits).array(segments),  # by segment: what earlier rounds `locked`
+                "locked": Out(digits).array(segments),  # by segment: needed elsewhere in its line
+                "candidates": Out(digits).array(cells),  # none for a filled cell
+                "hidden": Out(digits).array(cells),  # candidates with no other place in some unit
+                "single": Out(cells),  # the cell has at most one candidate
+                "pair": Out(cells),  # a hint for a guess
+                "twins": Out(cells),  # a stronger hint
+                "conflicts": Out(len(shape.units) + shape.size),  # any 1: there is no solution
+            }
         )
 
     def elaborate(self, platform: object) -> Module:
@@ -59,7 +64,7 @@ class Propagator(wiring.Component):
             m.d.comb += self.hidden[cell].eq(candidates & union([~counts.twice for counts in mine]))
             two_places.append(wire(m, candidates & union([~line.thrice for line in mine[:2]])))
 
-        # Within a cell, the bits of a set are counted as if each were a set.
+        # `tallies` counts how many sets hold each digit. Given one set, it counts that set's bits.
         held, options = tallies(m, self.digits), tallies(m, self.candidates)
         m.d.comb += [
             self.single.eq(Cat(~counts.twice for counts in options)),

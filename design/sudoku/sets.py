@@ -31,19 +31,20 @@ def union(sets: Sequence[Value]) -> Value:
 
 
 def tallies(m: Module, groups: Sequence[Sequence[Value]]) -> list[Tally]:
-    """A tally of each group of sets. They are built side by side, as one wide tally.
+    """For each group of sets, the digits that occur in it at least once, twice and three times.
 
-    It counts in parts, and then across the parts. For nine sets that is three levels of LUTs.
+    All groups are counted side by side, in one wide word. Nine sets are counted three at a time,
+    and those three counts are then combined, which takes three levels of LUTs.
     """
     sets = [wire(m, Cat(group[n] for group in groups)) for n in range(len(groups[0]))]
     size, width = math.isqrt(len(sets)), len(groups[0][0])
 
-    def simply(few: Sequence[Value]) -> Tally:
+    def directly(few: Sequence[Value]) -> Tally:
         shared = ([reduce(and_, some) for some in combinations(few, n)] for n in (1, 2, 3))
         return Tally(*(wire(m, union(terms or [Const(0, len(few[0]))])) for terms in shared))
 
-    parts = [simply(sets[n : n + size]) for n in range(0, len(sets), size)]
-    across = simply([part.once for part in parts])
+    parts = [directly(sets[n : n + size]) for n in range(0, len(sets), size)]
+    across = directly([part.once for part in parts])
     _, twice, thrice = (union(counts) for counts in zip(*parts, strict=True))
     total = [across.once, wire(m, across.twice | twice)]
     total.append(wire(m, across.thrice | thrice | across.twice & twice))

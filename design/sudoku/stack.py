@@ -9,16 +9,22 @@ from amaranth.lib.wiring import In, Out
 class Stack(wiring.Component):
     """Holds up to `capacity` entries. The newest is in the register `top`, and the rest in RAM.
 
-    In one cycle, `push` adds `entry`, `replace` puts it in place of the newest, `pop` drops the
-    newest, or `clear` drops all. The RAM needs a cycle to read, so a `pop` must not come in the
-    cycle after a `push` or another `pop`. Nothing guards against overflow.
+    The RAM needs a cycle to read, so a `pop` must not come in the cycle after a `push` or another
+    `pop`. Nothing guards against overflow: the proofs show that the core never causes one.
     """
 
     def __init__(self, shape: ShapeLike, capacity: int) -> None:
         self.shape, self.capacity = shape, capacity
         super().__init__(
-            dict.fromkeys(["push", "replace", "pop", "clear"], In(1))
-            | {"entry": In(shape), "top": Out(shape), "depth": Out(range(capacity + 1))}
+            {
+                "push": In(1),  # add `entry`
+                "replace": In(1),  # put `entry` in place of the newest
+                "pop": In(1),  # drop the newest; this wins over `replace`
+                "clear": In(1),  # drop all
+                "entry": In(shape),  # for `push` and `replace`
+                "top": Out(shape),  # the newest entry
+                "depth": Out(range(capacity + 1)),  # how many entries there are
+            }
         )
 
     def elaborate(self, platform: object) -> Module:

@@ -1,11 +1,12 @@
 """Draws the mouse pointer."""
 
+# mypy: disable-error-code=valid-type
+
 import numpy as np
 from amaranth.hdl import Module
-from amaranth.lib import wiring
-from amaranth.lib.wiring import In, Out
+from amaranth.lib.wiring import In
 
-from lightsout.design.console.drawing.paint import PAINT, later, stencil
+from lightsout.design.console.drawing.paint import Painter, later, stencil
 
 _ARROW = """
 #...........
@@ -29,10 +30,11 @@ _ARROW = """
 """
 
 
-class ArrowPainter(wiring.Component):
-    def __init__(self) -> None:
-        places = dict.fromkeys(["x", "y", "tip_x", "tip_y"], In(10))
-        super().__init__(places | {"paint": Out(PAINT)})
+class ArrowPainter(Painter):
+    """A white arrow with a black outline."""
+
+    tip_x: In(10)  # where it points, from the left
+    tip_y: In(10)  # and from the top
 
     def elaborate(self, platform: object) -> Module:
         m = Module()

@@ -1,13 +1,14 @@
 """Draws the two boards."""
 
+# mypy: disable-error-code=valid-type
+
 import numpy as np
 from amaranth.hdl import Module, Mux, Signal, Value
-from amaranth.lib import wiring
-from amaranth.lib.wiring import In, Out
+from amaranth.lib.wiring import In
 
 from lightsout.design.console import layout
 from lightsout.design.console.drawing import font
-from lightsout.design.console.drawing.paint import PAINT, later, pick, stencil
+from lightsout.design.console.drawing.paint import Painter, later, pick, stencil
 from lightsout.design.console.games.sudoku import GRID, PLACE, Author
 
 _INKS = {Author.CLUE: 0x000, Author.PLAYER: 0x082, Author.CORE: 0x14E}
@@ -19,10 +20,13 @@ _TRAY, _LIT, _DARK = 0x012, 0xFC4, 0x235
 _MARK_ON_LIT, _MARK_ON_DARK = 0x14E, 0x6CF
 
 
-class SudokuPainter(wiring.Component):
-    def __init__(self) -> None:
-        game = {"cells": In(GRID), "clashes": In(81), "selected": In(PLACE), "playing": In(1)}
-        super().__init__({"x": In(10), "y": In(10), "paint": Out(PAINT)} | game)
+class SudokuPainter(Painter):
+    """A digit's colour says who wrote it."""
+
+    cells: In(GRID)  # each digit, and who wrote it
+    clashes: In(81)  # the cells to show in red
+    selected: In(PLACE)  # the cell to highlight
+    playing: In(1)  # the clues are fixed, and get a grey background
 
     def elaborate(self, platform: object) -> Module:
         m, paint, last = Module(), self.paint, layout.CELLS.pitch - 1
@@ -53,12 +57,11 @@ class SudokuPainter(wiring.Component):
         return m
 
 
-class LightsPainter(wiring.Component):
+class LightsPainter(Painter):
     """A lamp is a rounded square, and a mark is a ring on it."""
 
-    def __init__(self) -> None:
-        game = {"lights": In(25), "marks": In(25)}
-        super().__init__({"x": In(10), "y": In(10), "paint": Out(PAINT)} | game)
+    lights: In(25)  # the lamps that are lit, row by row from the top left
+    marks: In(25)  # the lamps to press
 
     def elaborate(self, platform: object) -> Module:
         m, paint, half = Module(), self.paint, layout.LAMPS.pitch // 2
@@ -66,7 +69,8 @@ class LightsPainter(wiring.Component):
         lit, marked = (_at(m, spot, each, 5) for each in (self.lights, self.marks))
         lamp = Mux(spot.inside, Mux(lit, _LIT, _DARK), _TRAY)
 
-        # One quarter is stored: the ring in the middle of it, and the lamp's outline around that.
+        # A lamp is symmetric, so the ROM holds one quarter, and `x` and `y` count from its centre.
+        # Within `middle` pixels of that, the image is the ring; beyond, it is the lamp's outline.
         x, y = (Mux(place < half, half - 1 - place, place - half) for place in (spot.x, spot.y))
         middle = 20
         ys, xs = np.mgrid[:half, :half] + 0.5

@@ -1,19 +1,31 @@
 """What every part of the picture is made of."""
 
+# mypy: disable-error-code=valid-type
+
 from collections.abc import Iterable, Sequence
 
 from amaranth.hdl import Array, Cat, Module, Mux, Signal, Value
-from amaranth.lib import data, memory
+from amaranth.lib import data, memory, wiring
+from amaranth.lib.wiring import In, Out
 
 from lightsout.design.console.drawing.font import Image
 
 BACKGROUND = 0x123  # colours are 0xRGB
 
 PAINT = data.StructLayout({"covers": 1, "paper": 12, "ink": 12, "level": 2})
-"""Whether a painter covers a pixel, and with how much of which ink on which paper."""
+"""A pixel of one layer. Unless it `covers`, the layer below shows. Its colour is a blend of the
+background `paper` and the foreground `ink`: all paper at `level` 0, and all ink at 3."""
 
 LATENCY = 2
 """From `x` and `y` to a painter's paint: a cycle to find what is there, one to look it up."""
+
+
+class Painter(wiring.Component):
+    """Draws one layer of the picture, a pixel at a time. Each adds ports for what it shows."""
+
+    x: In(10)  # the pixel asked for, from the left
+    y: In(10)  # and from the top
+    paint: Out(PAINT)  # that pixel, `LATENCY` cycles later
 
 
 def later(m: Module, value: Value) -> Signal:

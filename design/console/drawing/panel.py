@@ -1,5 +1,7 @@
 """What the buttons, the status and the notes say."""
 
+# mypy: disable-error-code=valid-type
+
 from amaranth.hdl import Cat, Module, Mux, Signal, Value
 from amaranth.lib import data, wiring
 from amaranth.lib.wiring import In, Out
@@ -20,27 +22,22 @@ _PLAIN, _FAINT, _GOOD, _BAD = 0xFFF, 0x89B, 0x6E9, 0xF77
 _SUDOKU_NOTES = ("Click and type.", "Right click to", "erase a digit.")
 _LIGHTS_NOTES = ("Turn them all", "off. Rings show", "what to press.")
 
-SUDOKU_NEWS = data.StructLayout(
+SUDOKU_STATE = data.StructLayout(
     {"playing": 1, "busy": 1, "clash": 1, "full": 1, "verdict": PuzzleVerdict, "time": READING}
 )
-LIGHTS_NEWS = data.StructLayout(
+LIGHTS_STATE = data.StructLayout(
     {"setup": 1, "helping": 1, "dark": 1, "verdict": PuzzleVerdict, "marks": 25}
 )
 
 
 class Panel(wiring.Component):
-    """Gives a label for each of `BOXES`."""
+    """Chooses the text and colours of everything beside the board."""
 
-    def __init__(self) -> None:
-        super().__init__(
-            {
-                "game": In(Button),
-                "pointed": In(Button),
-                "sudoku": In(SUDOKU_NEWS),
-                "lights": In(LIGHTS_NEWS),
-                "labels": Out(LABEL).array(len(BOXES)),
-            }
-        )
+    game: In(Button)  # the tab of the game on the screen
+    pointed: In(Button)  # the button under the pointer, if any
+    sudoku: In(SUDOKU_STATE)  # how that game stands
+    lights: In(LIGHTS_STATE)  # and this one
+    labels: Out(LABEL).array(len(BOXES))  # one for each of `BOXES`
 
     def elaborate(self, platform: object) -> Module:
         m, is_sudoku = Module(), self.game == Button.SUDOKU
@@ -50,9 +47,12 @@ class Panel(wiring.Component):
         for label, *lines in zip(notes, _SUDOKU_NOTES, _LIGHTS_NOTES, strict=True):
             m.d.comb += [label.text.eq(Mux(is_sudoku, *map(text, lines))), label.ink.eq(_FAINT)]
 
-        # The first that applies is shown.
-        for game, news in ((is_sudoku, self._sudoku_news()), (~is_sudoku, self._lights_news(m))):
-            for applies, line, colour in reversed(news):
+        # The status shows the first line that applies. In Amaranth the last assignment wins.
+        for game, rows in (
+            (is_sudoku, self._sudoku_status()),
+            (~is_sudoku, self._lights_status(m)),
+        ):
+            for applies, line, colour in reversed(rows):
                 with m.If(game & applies):
                     m.d.comb += [status.text.eq(line), status.ink.eq(colour)]
 
@@ -80,35 +80,35 @@ class Panel(wiring.Component):
             Button.SOLVE: (text("Solve"), self.lights.helping),
         }
 
-    def _sudoku_news(self) -> list[tuple[Value | int, Value, int]]:
-        news, digits = self.sudoku, list(self.sudoku.time)
+    def _sudoku_status(self) -> list[tuple[Value | int, Value, int]]:
+        state, digits = self.sudoku, list(self.sudoku.time)
         numerals = [
             numeral(digit, n < 2 or Cat(digits[n:]).any()) for n, digit in enumerate(digits)
         ]
         return [
-            (news.busy, text("Solving"), _PLAIN),
+            (state.busy, text("Solving"), _PLAIN),
             (
-                news.verdict == PuzzleVerdict.SOLVED,
+                state.verdict == PuzzleVerdict.SOLVED,
                 text("######.# µs     ", *numerals[::-1]),
                 _GOOD,
             ),
-            (news.verdict == PuzzleVerdict.NO_SOLUTION, text("no solution"), _BAD),
-            (news.clash, text("Digits clash"), _BAD),
-            (~news.playing, text("Enter the clues"), _PLAIN),
-            (news.full, text("Solved!"), _GOOD),
+            (state.verdict == PuzzleVerdict.NO_SOLUTION, text("no solution"), _BAD),
+            (state.clash, text("Digits clash"), _BAD),
+            (~state.playing, text("Enter the clues"), _PLAIN),
+            (state.full, text("Solved!"), _GOOD),
             (1, text("Your move"), _PLAIN),
         ]
 
-    def _lights_news(self, m: Module) -> list[tuple[Value | int, Value, int]]:
-        news, count = self.lights, Signal(4)  # no board needs more than 15 presses
-        m.d.sync += count.eq(sum(news.marks))
+    def _lights_status(self, m: Module) -> list[tuple[Value | int, Value, int]]:
+        state, count = self.lights, Signal(4)  # no board needs more than 15 presses
+        m.d.sync += count.eq(sum(state.marks))
         many = count >= 10
         numerals = numeral(many, many), numeral(Mux(many, count - 10, count)[:4])
         presses = Mux(count == 1, text("1 press"), text("## presses ", *numerals))
         return [
-            (news.setup, text("Set the lights"), _PLAIN),
-            (news.dark, text("Lights out!"), _GOOD),
-            (news.verdict == PuzzleVerdict.SOLVED, presses, _GOOD),
-            (news.verdict == PuzzleVerdict.NO_SOLUTION, text("no solution"), _BAD),
+            (state.setup, text("Set the lights"), _PLAIN),
+            (state.dark, text("Lights out!"), _GOOD),
+            (state.verdict == PuzzleVerdict.SOLVED, presses, _GOOD),
+            (state.verdict == PuzzleVerdict.NO_SOLUTION, text("no solution"), _BAD),
             (1, text("Your move"), _PLAIN),
         ]

@@ -40,8 +40,14 @@ class LabelPainter(wiring.Component):
 
     def __init__(self, boxes: Sequence[Box]) -> None:
         self.boxes = boxes
-        labels = In(LABEL).array(len(boxes))
-        super().__init__({"x": In(10), "y": In(10), "labels": labels, "paint": Out(PAINT)})
+        super().__init__(
+            {
+                "x": In(10),  # the pixel asked for, from the left
+                "y": In(10),  # and from the top
+                "labels": In(LABEL).array(len(boxes)),  # the text and colours for each box
+                "paint": Out(PAINT),  # that pixel, `LATENCY` cycles later
+            }
+        )
 
     def elaborate(self, platform: object) -> Module:
         m, paint = Module(), self.paint

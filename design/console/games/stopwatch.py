@@ -1,5 +1,7 @@
 """Times a search."""
 
+# mypy: disable-error-code=valid-type
+
 from fractions import Fraction
 
 from amaranth.hdl import Cat, Module, Mux, Signal
@@ -11,17 +13,21 @@ READING = data.ArrayLayout(4, 7)
 
 
 class Stopwatch(wiring.Component):
-    """Adds up the cycles in which it `runs`, to the nearest tenth. It stops just short of 1 s."""
+    """Counts time in decimal, to the nearest 0.1 µs. It stops just short of 1 s."""
+
+    clear: In(1)  # back to 0
+    runs: In(1)  # this cycle is counted
+    reading: Out(READING)  # the time so far
 
     def __init__(self, hertz: int) -> None:
         if hertz < 10**7:
             raise ValueError(f"the clock must be 10 MHz or more, not {hertz!r} Hz")
         self.tenths = Fraction(10**7, hertz)  # in a cycle
-        super().__init__({"clear": In(1), "runs": In(1), "reading": Out(READING)})
+        super().__init__()
 
     def elaborate(self, platform: object) -> Module:
         m, (step, whole) = Module(), self.tenths.as_integer_ratio()
-        rest = Signal(range(whole))
+        rest = Signal(range(whole))  # the time not yet counted, in 1/`whole` of a tenth
         nines, ticks = Cat(digit == 9 for digit in self.reading), rest + step >= whole
         with m.If(self.clear):
             m.d.sync += [rest.eq(whole // 2), self.reading.eq(0)]

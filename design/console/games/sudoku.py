@@ -1,5 +1,7 @@
 """The rules of playing Sudoku."""
 
+# mypy: disable-error-code=valid-type
+
 import enum
 import itertools
 
@@ -29,27 +31,21 @@ PLACE = data.StructLayout({"column": 4, "row": 4})
 class SudokuGame(wiring.Component):
     """Digits are clues until `FIX` starts play. `FIX` again leaves it, and keeps only the clues.
 
-    `click` selects the cell `pointed` at, and `erase` empties it too. `CLEAR` empties all that is
-    not fixed. `FINISH` starts play if need be, and has the core fill the empty cells. Any change
-    drops the core's verdict, or ends its search.
+    `CLEAR` empties all that is not fixed. `FINISH` starts play if need be, and has the core fill
+    the empty cells. Any change drops the core's verdict, or ends its search.
     """
 
-    def __init__(self) -> None:
-        super().__init__(
-            {
-                "core": In(Socket(36)),
-                "button": In(Button),
-                "key": In(KEYSTROKE),
-                "pointed": In(PLACE),
-                "click": In(1),
-                "erase": In(1),
-                "cells": Out(GRID),
-                "selected": Out(PLACE),
-                "playing": Out(1),
-                "phase": Out(Phase),
-                "verdict": Out(PuzzleVerdict),
-            }
-        )
+    core: In(Socket(36))  # the core that finishes the grid
+    button: In(Button)  # the button that is clicked in this cycle, if any
+    key: In(KEYSTROKE)  # a digit for the selected cell, or an arrow that moves the selection
+    pointed: In(PLACE)  # the cell under the pointer
+    click: In(1)  # select that cell
+    erase: In(1)  # select it, and empty it
+    cells: Out(GRID)  # each digit, and who wrote it
+    selected: Out(PLACE)  # the cell that typing goes to
+    playing: Out(1)  # the clues are fixed
+    phase: Out(Phase)  # how far the core has got
+    verdict: Out(PuzzleVerdict)  # what the core says of this grid
 
     def elaborate(self, platform: object) -> Module:
         m = Module()
@@ -103,18 +99,19 @@ class SudokuGame(wiring.Component):
 class Referee(wiring.Component):
     """Finds each digit that stands twice in a row, column or box. Its outputs lag by a cycle."""
 
-    def __init__(self) -> None:
-        super().__init__({"cells": In(GRID), "clashes": Out(81), "full": Out(1)})
+    cells: In(GRID)  # the grid to judge
+    clashes: Out(81)  # the cell's digit stands again in one of its units
+    full: Out(1)  # no cell is empty
 
     def elaborate(self, platform: object) -> Module:
         m, digits = Module(), [cell.digit for cell in self.cells]
         pairs = {pair for unit in Geometry(3).units for pair in itertools.combinations(unit, 2)}
-        twins: list[list[Value]] = [[] for _ in digits]
+        matches: list[list[Value]] = [[] for _ in digits]
         for one, other in sorted(pairs):
             same = digits[one] == digits[other]
-            twins[one].append(same)
-            twins[other].append(same)
+            matches[one].append(same)
+            matches[other].append(same)
         filled = Cat(digit != 0 for digit in digits)
-        m.d.sync += self.clashes.eq(filled & Cat(Cat(each).any() for each in twins))
+        m.d.sync += self.clashes.eq(filled & Cat(Cat(each).any() for each in matches))
         m.d.sync += self.full.eq(filled.all())
         return m

@@ -1,5 +1,7 @@
 """A PS/2 keyboard, in the scan code set 2 that it powers up in."""
 
+# mypy: disable-error-code=valid-type
+
 import enum
 
 from amaranth.hdl import Cat, Module, Signal
@@ -36,9 +38,12 @@ class Keyboard(wiring.Component):
     A damaged byte may have been a prefix, so the code that follows it closely is dropped.
     """
 
+    pins: Out(Ps2Pins)  # to the keyboard
+    key: Out(KEYSTROKE)  # the key that goes down in this cycle, if any
+
     def __init__(self, hertz: int) -> None:
         self.hertz = hertz
-        super().__init__({"pins": Out(Ps2Pins), "key": Out(KEYSTROKE)})
+        super().__init__()
 
     def elaborate(self, platform: object) -> Module:
         m = Module()

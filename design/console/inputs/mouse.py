@@ -1,5 +1,7 @@
 """A PS/2 mouse, and the pointer that it moves."""
 
+# mypy: disable-error-code=valid-type
+
 from amaranth.hdl import Cat, Module, Mux, Signal, Value, signed
 from amaranth.lib import data, stream, wiring
 from amaranth.lib.wiring import In, Out
@@ -23,15 +25,17 @@ _GAP = 20e-3  # within a packet
 class Mouse(wiring.Component):
     """Resets the mouse once a second until it answers, enables it, and reads its packets.
 
-    Whatever goes wrong in a packet, it enables the mouse again, which makes that start a fresh one.
-    That also serves a mouse that is plugged in later: its greeting looks like a packet cut short.
+    After a damaged or unfinished packet it sends "enable" again, which makes the mouse begin a new
+    packet. That also starts a mouse that is plugged in later: the two bytes that a mouse sends at
+    power-up look like an unfinished packet.
     """
+
+    pins: Out(Ps2Pins)  # to the mouse
+    reports: Out(stream.Signature(REPORT, always_ready=True))  # one for each intact packet
 
     def __init__(self, hertz: int) -> None:
         self.hertz = hertz
-        super().__init__(
-            {"pins": Out(Ps2Pins), "reports": Out(stream.Signature(REPORT, always_ready=True))}
-        )
+        super().__init__()
 
     def elaborate(self, platform: object) -> Module:
         m = Module()
@@ -81,18 +85,13 @@ class Mouse(wiring.Component):
 
 
 class Pointer(wiring.Component):
-    """Stays on the screen. `left` and `right` are high for a cycle when a button goes down."""
+    """Follows the mouse, and stays on the screen."""
 
-    def __init__(self) -> None:
-        super().__init__(
-            {
-                "reports": In(stream.Signature(REPORT, always_ready=True)),
-                "x": Out(10, init=WIDTH // 2),
-                "y": Out(10, init=HEIGHT // 2),
-                "left": Out(1),
-                "right": Out(1),
-            }
-        )
+    reports: In(stream.Signature(REPORT, always_ready=True))  # from the mouse
+    x: Out(10, init=WIDTH // 2)  # pixels from the left
+    y: Out(10, init=HEIGHT // 2)  # pixels from the top
+    left: Out(1)  # high for a cycle when the left button goes down
+    right: Out(1)  # likewise for the right one
 
     def elaborate(self, platform: object) -> Module:
         m, report, held = Module(), self.reports.payload, Signal(2)

@@ -1,19 +1,26 @@
 """The host's end of a PS/2 cable."""
 
+# mypy: disable-error-code=valid-type
+
 from amaranth.hdl import Cat, Module, Signal, Value
 from amaranth.lib import cdc, stream, wiring
 from amaranth.lib.wiring import In, Out
 
 Ps2Pins = wiring.Signature(
-    {"clock": In(1, init=1), "data": In(1, init=1), "pull_clock": Out(1), "pull_data": Out(1)}
+    {
+        "clock": In(1, init=1),  # the level of the clock line, which the device drives
+        "data": In(1, init=1),  # the level of the data line
+        "pull_clock": Out(1),  # pull the clock line low
+        "pull_data": Out(1),  # pull the data line low
+    }
 )
 """Both lines are open-collector: the host reads their levels, and may pull them low."""
 
 # In seconds. A device's clock has a period of 60 to 100 µs.
-_SETTLED = 2e-6
-_CUT_OFF = 150e-6
-_INHIBIT = 110e-6  # at least 100 µs
-_REQUEST = 10e-6
+_SETTLED = 2e-6  # a shorter pulse on the clock is a glitch
+_CUT_OFF = 150e-6  # a longer pause ends a frame
+_INHIBIT = 110e-6  # to send, the host first holds the clock low for at least 100 µs
+_REQUEST = 10e-6  # and then the data too
 _TAKEN = 20e-3  # a device has 15 ms to start its clock, and 2 ms for the frame
 
 
@@ -37,20 +44,17 @@ class Timer:
 class Ps2Port(wiring.Component):
     """Receives and sends bytes, in frames of a start bit, eight bits, odd parity and a stop bit.
 
-    `fault` is high for a cycle in place of a byte that is damaged or cut off. A byte that the
-    device does not take is dropped. Every state but the idle one has a time limit.
+    Every state but the idle one has a time limit, so a device that falls silent cannot hang it.
     """
+
+    pins: Out(Ps2Pins)  # to the device
+    received: Out(stream.Signature(8, always_ready=True))  # each intact byte
+    fault: Out(1)  # high for a cycle in place of a byte that is damaged or cut off
+    send: In(stream.Signature(8))  # bytes for the device; one that it does not take is dropped
 
     def __init__(self, hertz: int) -> None:
         self.hertz = hertz
-        super().__init__(
-            {
-                "pins": Out(Ps2Pins),
-                "received": Out(stream.Signature(8, always_ready=True)),
-                "fault": Out(1),
-                "send": In(stream.Signature(8)),
-            }
-        )
+        super().__init__()
 
     def elaborate(self, platform: object) -> Module:
         m, pins = Module(), self.pins
