@@ -204,10 +204,16 @@ class Writer:
             self.rng.shuffle(pieces)
             return f"{{{', '.join(pieces)}}}"
 
-        # Verilator 5.006 takes wildcards only from a label that is a constant.
+        def unsigned():
+            return f"{{{self.pick(self.rng.choice(self.signals).name, self.literal())}}}"
+
+        # Verilator 5.006 takes wildcards only from a constant label, cannot build a label with a
+        # varying index, and extends signs in a `case` that mixes signed and unsigned values.
         forms = [
             (f"case ({self.bits(3)})", lambda: self.pick(self.literal(3), self.bits(3))),
-            (f"case ({self.expression(1)})", self.operand),
+            (f"case ($unsigned({self.expression(1)}))", unsigned)
+            if self.modern
+            else (f"case ({self.expression(1)})", self.operand),
             ("case (1'b1)", lambda: self.bits(1)),
             (f"casez ({self.bits(3)})", lambda: self.wildcards(3) if self.modern else joined("?")),
             (
