@@ -1,4 +1,13 @@
-"""What is true inside the Sudoku core in every cycle after a reset. It is proven, never assumed."""
+"""The Sudoku core's invariants: what is true inside it in every cycle after a reset.
+
+Each is proven by induction, never assumed: a reset makes it true, and each clock cycle keeps it
+true. They are the steps by which `proofs/sudoku/search.py` reaches the theorems about the ports.
+`design/sudoku/core.py` explains rounds, guesses, retries and conflicts, and `snapshot.py` explains
+`now`, with its `solution`, `i`, `j` and `level`.
+
+An invariant has named parts. Each is an `Implication(given, holds)`, which in Verilog would be
+`if (given) assert (&holds);`. `within(a, b)` says that each bit set in `a` is set in `b`.
+"""
 
 from dataclasses import replace
 
@@ -71,7 +80,11 @@ def guess_is_open(now: Snapshot) -> Parts:
 
 
 def stack_is_a_chain(now: Snapshot) -> Parts:
-    """An entry has the filled cells of those below it, and more. So entry i has at least i."""
+    """Each stack entry has more filled cells than the one below it, so entry i has at least i.
+
+    There are only so many cells, and that is why the stack cannot overflow. "read ahead" says that
+    the RAM's output already holds the entry that a pop would bring to the top.
+    """
     entry, later, is_entry = now.entry(now.i), now.entry(now.j), now.has_entry(now.i)
     one_cell = [exactly_one(entry.row), exactly_one(entry.column)]
     next_to_pop = is_entry & now["counts"] & equal(plus(now.i, now.always), now.depth)
@@ -95,7 +108,7 @@ def clues_stay(now: Snapshot) -> Parts:
         for digits, filled, clue in zip(now.digits, now.filled, now.clues, strict=True)
     ]
     return {
-        "loading": Implication(now["ready"], within([*map(now.passed, _cells(now))], loaded)),
+        "loading": Implication(now["ready"], within(now.passed_cells, loaded)),
         "in the grid": Implication(now.searching | now.reporting, within(is_clue, loaded)),
         "in the stack": Implication(now.has_entry(now.i), within(is_clue, now.entry(now.i).before)),
     }
@@ -107,35 +120,43 @@ def grid_is_checked(now: Snapshot) -> Parts:
     return {
         "solved": Implication(now["settled"] & now["full"], [*now.filled, *valid]),
         "reported": Implication(now.reporting, valid),
-        "sent": Implication(now["key_valid"], within([*map(now.passed, _cells(now))], shown)),
+        "sent": Implication(now["key_valid"], within(now.passed_cells, shown)),
     }
 
 
 def solution_is_ahead(now: Snapshot) -> Parts:
-    """Any solution agrees with the grid, or lies under an untried digit of a stacked guess."""
-    sought, entry = now.searching & now.solvable, now.entry(now.i)
+    """Any solution agrees with the grid, or lies under an untried digit of a stacked guess.
+
+    So the search never passes a solution by. While `level` is 0, the grid agrees with `solution`,
+    and there is no conflict. Otherwise the entry `level` leads back to it: the cells filled before
+    that guess agree with it, and its digit for the guessed cell has yet to be tried. With an empty
+    stack and a conflict neither can be so, and only then does the core report no solution.
+    """
+    solvable, entry = now.searching & now.solution_is_right, now.entry(now.i)
     agrees = list(map(equal, now.digits, now.solution))
     untried = [every(within(digit, entry.untried)) for digit in now.solution]
     return {
-        "level": Implication(sought, [~less(now.depth, now.level)]),
-        "on course": Implication(sought & ~some(now.level), [*on_course(now), ~now["conflict"]]),
-        "put aside": Implication(
-            sought & some(now.level) & equal(now.level, now.i),
+        "level": Implication(solvable, [~less(now.depth, now.level)]),
+        "agrees": Implication(
+            solvable & ~some(now.level), [*agrees_with_solution(now), ~now["conflict"]]
+        ),
+        "still to be tried": Implication(
+            solvable & some(now.level) & equal(now.level, now.i),
             within(entry.before, agrees) + within(entry.cell, untried),
         ),
-        "given up": Implication(now["done"] & ~now["solvable"], [~now.solvable]),
+        "none reported": Implication(now["done"] & ~now["solvable"], [~now.solution_is_right]),
     }
 
 
-def on_course(now: Snapshot) -> list[Bit]:
-    """The filled cells hold the solution's digits, the others none, and none of it is banned."""
+def agrees_with_solution(now: Snapshot) -> list[Bit]:
+    """Filled cells hold the solution's digits, empty ones hold none, and the bans allow it."""
     cells = zip(now.digits, now.solution, now.filled, strict=True)
     agrees = [equal(held, [filled & bit for bit in digit]) for held, digit, filled in cells]
-    return agrees + spares_solution(now, now.words("propagator.banned__{}"))
+    return agrees + bans_allow_solution(now, now.words("propagator.banned__{}"))
 
 
-def spares_solution(now: Snapshot, bans: Grid) -> list[Bit]:
-    """No digit is banned from a segment in which the solution has it."""
+def bans_allow_solution(now: Snapshot, bans: Grid) -> list[Bit]:
+    """No digit is banned from a segment (a line's part in a box) where the solution has it."""
     shape = Geometry(now.rules.box)
     segments = shape.segments(shape.rows) | shape.segments(shape.columns)
     return [
@@ -146,38 +167,47 @@ def spares_solution(now: Snapshot, bans: Grid) -> list[Bit]:
 
 
 def next_level(now: Snapshot) -> Word:
-    """A guess that misses the solution puts it aside, and the retry that hits it takes it up."""
+    """The ghost register `level` in the next cycle.
+
+    It holds the number of the stack entry under which the solution lies. The first wrong guess sets
+    it, and the retry of that entry which picks the solution's digit clears it.
+    """
     guess, none = Guess(now.wires["stack.entry"], now.rules), constant(0, now.level)
     tried = lowest(guess.options)
-    hits = every(within(guess.cell, [equal(digit, tried) for digit in now.solution]))
-    put_aside = now["guessing"] & ~some(now.level) & ~hits
-    taken_up = now["conflict"] & equal(now.level, now.depth) & hits
-    level = either(put_aside, plus(now.depth, now.always), now.level)
-    return either(taken_up | ~now.searching, none, level)
+    is_right = every(within(guess.cell, [equal(digit, tried) for digit in now.solution]))
+    first_wrong_guess = now["guessing"] & ~some(now.level) & ~is_right
+    right_retry = now["conflict"] & equal(now.level, now.depth) & is_right
+    level = either(first_wrong_guess, plus(now.depth, now.always), now.level)
+    return either(right_retry | ~now.searching, none, level)
 
 
 def work_left(now: Snapshot) -> Word:
-    """A number that falls in each cycle of a search. Place 1 is its most significant."""
+    """The *ranking function*: a natural number that falls in each cycle, so the search must end.
+
+    Like a decimal number it is a row of *places*, each of which is a word (`work_at`). Place 1 is
+    the most significant. If one place falls and those above it stay, the number falls, whatever
+    happens to the places below.
+    """
     return [bit for place in reversed(places(now)) for bit in work_at(replace(now, i=place))]
 
 
 def places(now: Snapshot) -> list[Word]:
-    """One for each entry that the stack can need, and one more."""
+    """The numbers of the places: one for each entry that the stack can need, and one more."""
     return [constant(place + 1, now.i) for place in range(now.rules.cells + 1)]
 
 
 def work_at(now: Snapshot) -> Word:
-    """Place `i` of the work left.
+    """Place `i` of the work left. Its three fields, the most significant first, are:
 
-    An entry's place has the cells that were empty before it, above its options. Each place after
-    the newest entry has the cells that are empty now, above the wait for the next guess.
+        if the stack has entry i:  cells empty before that guess | 0 | its digits not yet refuted
+        if it has not:             cells empty now               | 1 | the wait for the next guess
+
+    A round that fills a cell clears a bit of the first field, and one that fills none shortens the
+    wait. A guess turns the 1 into a 0. A retry drops a digit, or, if it pops the entry, leaves the
+    guessed cell filled.
     """
     entry = now.entry(now.i)
     wait = [some(now.wires["progress"]) | ~now["hinted"], ~now["counts"]]
     stacked = [*entry.options, ~now.always, *(~bit for bit in entry.before)]
     current = [*wait, *constant(0, entry.options)[2:], now.always, *(~bit for bit in now.filled)]
     return either(now.has_entry(now.i), stacked, current)
-
-
-def _cells(now: Snapshot) -> range:
-    return range(now.rules.cells)

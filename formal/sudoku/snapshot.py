@@ -1,4 +1,10 @@
-"""The Sudoku core and the recorder in one cycle, under the names that the invariants use."""
+"""The wires of the Sudoku core in one clock cycle, under the names that the invariants use.
+
+Nothing here is a number. Each `Bit` is a formula over the registers and inputs, and a `Word` is a
+list of bits, the least significant first. So `now.filled` stands for every value that the register
+could hold, and `less(a, b)` builds a comparator. Beside the core is the recorder (`recorder.py`),
+which keeps the rows that passed through the ports.
+"""
 
 import functools
 from collections.abc import Mapping
@@ -23,25 +29,29 @@ from lightsout.toolchain.gates.netlist import Bit
 
 
 class Guess:
-    """An entry of the stack."""
+    """An entry of the stack, cut into its fields. Sets of cells and of digits have a bit each."""
 
     def __init__(self, bits: Word, rules: Rules) -> None:
         self.bits, self.filled = bits, bits[: rules.cells]
         self.row, self.column, self.options = (
             bits[start : start + rules.size] for start in range(rules.cells, len(bits), rules.size)
         )
-        self.cell = [row & column for row in self.row for column in self.column]
+        self.cell = [row & column for row in self.row for column in self.column]  # the guessed one
         self.before = without(self.filled, self.cell)  # the cells that were filled before it
-        self.untried = without(self.options, lowest(self.options))
+        self.untried = without(self.options, lowest(self.options))  # the lowest is being tried
 
 
 @dataclass(frozen=True)
 class Snapshot:
-    """The designer's wires, and four symbols that are no part of the core.
+    """The core's wires by name, and four values that exist only in the proof.
 
-    `solution` is any grid, and `i` and `j` are any two numbers. They never change, so what is
-    proven of them holds of every grid and of all entries of the stack. `level` is a ghost register:
-    the entry under which `solution` was put aside, or 0 while the search is heading for it.
+    `solution`, `i` and `j` are *symbolic constants*: the prover may give them any value, which
+    then stays the same in all cycles. So what is proven of `solution` holds of every grid, and what
+    is proven of the stack entries `i` and `j` holds of every pair of entries.
+
+    `level` is a *ghost register*: it follows the core, and the core never reads it. It is 0 while
+    all open guesses agree with `solution`. Otherwise it is the number of the oldest stack entry
+    whose guess does not. `invariants.next_level` updates it.
     """
 
     rules: Rules
@@ -61,12 +71,16 @@ class Snapshot:
         return [self.wires[name] for name in names]
 
     def instances(self) -> list["Snapshot"]:
-        """What holds for all `i` and `j` holds for these."""
+        """This cycle with other values for `i` and `j`, for which a proven invariant holds too.
+
+        A proof about entry `i` often needs the invariant of the newest entry as well.
+        """
         pairs = (self.i, self.j), (self.i, self.depth), (self.j, self.depth), (self.depth, self.j)
         return [replace(self, i=i, j=j) for i, j in pairs]
 
     @property
     def always(self) -> Bit:
+        """A constant 1."""
         return constant(1, self.i)[0]
 
     @property
@@ -95,14 +109,15 @@ class Snapshot:
         return self.rules.read(self.wires["recorder.key"])
 
     @property
-    def solvable(self) -> Bit:
+    def solution_is_right(self) -> Bit:
         """`solution` solves the puzzle that was taken."""
         return every(self.rules.valid(self.solution) + self.rules.keeps(self.solution, self.clues))
 
-    def passed(self, cell: int) -> Bit:
-        """The cell's row has been taken, or sent."""
-        count = self.wires["count"]
-        return less(constant(cell // self.rules.size, count), count)
+    @property
+    def passed_cells(self) -> Word:
+        """The cells whose row has been taken, or sent."""
+        row, rules = self.wires["count"], self.rules
+        return [less(constant(cell // rules.size, row), row) for cell in range(rules.cells)]
 
     @property
     def depth(self) -> Word:
@@ -114,10 +129,11 @@ class Snapshot:
         return constant(len(self.words("stack.ram[{}]")), self.i)
 
     def has_entry(self, index: Word) -> Bit:
-        """Entries are numbered from 1, the oldest."""
+        """The stack holds an entry of that number. Entries are numbered from 1, the oldest."""
         return self.searching & some(index) & ~less(self.depth, index)
 
     def entry(self, index: Word) -> Guess:
+        """The newest entry is in a register, and the others are in the RAM."""
         newest = equal(index, self.depth)
         return Guess(either(newest, self.wires["stack.top"], self.stored(index)), self.rules)
 
@@ -126,6 +142,7 @@ class Snapshot:
         return _read(tuple(map(tuple, self.words("stack.ram[{}]"))), tuple(address))
 
     def size(self, cells: Word) -> Word:
+        """How many cells a set has."""
         return ones(cells, like=self.i)
 
 

@@ -1,7 +1,13 @@
 """The kinds of fact about the Sudoku core, and what must be shown for each.
 
-A fact holds in every cycle after the first, which is a reset. It can use only facts that were made
-before it, so no argument runs in a circle.
+A *fact* is a statement that holds in every cycle after the first, which is a reset. Its proof may
+take for granted the facts that it `uses`. Those must exist before it does, so no argument runs in
+a circle. A fact has `obligations`, the questions that the prover must settle to prove it, and
+`known`, the bits that later proofs may then assume to be 1.
+
+The prover is z3, which searches for values that make a formula false. For counting and for memory
+addresses, where z3 is slow, it is binary decision diagrams (BDDs), which hold a formula's whole
+truth table in compressed form.
 """
 
 from collections.abc import Callable, Iterator, Sequence
@@ -15,13 +21,18 @@ from lightsout.proofs.sudoku.step import Step
 from lightsout.toolchain.gates.netlist import Bit
 
 Block = Callable[[Step], Word]
-"""The outputs of a part of the circuit. A proof takes them for free inputs, unless it opens it."""
+"""The outputs of a part of the circuit, which are *cut points*.
+
+A proof leaves the part's gates out, and lets these wires take any values that the facts it uses
+allow. That keeps z3's question small, and what holds for any values holds for the real ones. A
+lemma about the part itself `opens` the block, and so sees its gates.
+"""
 
 BLOCKS: list[Block] = [Step.ram, Step.candidates, Step.findings, Step.sizes]
 
 
 class Obligation(NamedTuple):
-    """A question for z3: where `known` is 1, `claim` holds."""
+    """A question for the prover: does `claim` hold for all values that make `known` 1?"""
 
     name: str
     known: Bit
@@ -29,7 +40,7 @@ class Obligation(NamedTuple):
 
 
 class _Named:
-    """The statement gives a fact its name, and with the first line of its docstring its words."""
+    """A fact is named after the function that states it, whose docstring's first line is shown."""
 
     statement: Callable[..., object]
 
@@ -40,7 +51,10 @@ class _Named:
 
 @dataclass(frozen=True)
 class Lemma(_Named):
-    """Follows, within one step, from the facts that it uses. With `selects`, BDDs decide it."""
+    """Follows from the gates of one clock cycle and the facts that it uses, without induction.
+
+    A lemma about a memory gives its address wires as `selects`. BDDs then decide it, not z3.
+    """
 
     statement: Callable[[Step], Parts]
     uses: Sequence["Fact"] = ()
@@ -59,7 +73,7 @@ class Lemma(_Named):
 
 
 class ForEachPlace(Lemma):
-    """A lemma that is proven for any `i`, and then used with each place of the work left."""
+    """Proven once for any `i`, and then known for i = 1, 2, 3…: each place of `work_left`."""
 
     def known(self, step: Step) -> list[Bit]:
         return [part.bit for i in places(step.now) for part in self.parts(step.at(i)).values()]
@@ -81,7 +95,9 @@ class Invariant(_Named):
     def obligations(self, step: Step, known: Sequence[Bit]) -> Iterator[Obligation]:
         afterwards, running = self.statement(step.next), step.now["resetn"]
         whole = [part.bit for part in afterwards.values()]
+        # The base case: nothing is assumed of the state before a reset.
         yield Obligation("after a reset", step.now.always, Implication(~running, whole))
+        # The induction step: if all parts hold now, each holds in the next cycle.
         before = every([running, *known, *self.known(step)])
         for name, part in afterwards.items():
             yield Obligation(name, before, part)
@@ -89,7 +105,10 @@ class Invariant(_Named):
 
 @dataclass(frozen=True)
 class Identity(_Named):
-    """True of any two sets of cells, as BDDs show. `pairs` are those that it is applied to."""
+    """Arithmetic that is true of any two sets of cells, whatever the core does. BDDs prove it.
+
+    `pairs` gives the sets in the core for which later proofs may assume it.
+    """
 
     statement: Callable[[Word, Word], Bit]
     pairs: Callable[[Step], list[tuple[Word, Word]]]

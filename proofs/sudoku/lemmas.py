@@ -1,4 +1,9 @@
-"""What one cycle of the Sudoku core does, part by part. `search.py` says what each may use."""
+"""Lemmas: what the parts of the Sudoku core do in one clock cycle.
+
+A lemma is proven once, and other proofs then use it in place of the part's gates. `search.py` says
+which use which. `step.now` has the wires before the clock edge, and `step.next` those after it.
+`design/sudoku/propagator.py` explains candidates, units, and hidden and locked digits.
+"""
 
 from lightsout.formal.logic import (
     Implication,
@@ -14,9 +19,11 @@ from lightsout.formal.logic import (
     some,
     within,
 )
-from lightsout.formal.sudoku.invariants import Parts, on_course, places, spares_solution, work_at
+from lightsout.formal.sudoku import invariants
+from lightsout.formal.sudoku.invariants import Parts, agrees_with_solution, places, work_at
+from lightsout.formal.sudoku.snapshot import Snapshot
 from lightsout.proofs.sudoku.step import Step
-from lightsout.toolchain.gates.netlist import Bit, Wire
+from lightsout.toolchain.gates.netlist import Bit
 
 
 def ram_remembers(step: Step) -> Parts:
@@ -46,11 +53,11 @@ def only_empty_cells_change(step: Step) -> Parts:
 
 def solution_is_a_candidate(step: Step) -> Parts:
     """If a solution agrees with the grid, each digit that it has yet to place is a candidate."""
-    now, given = step.now, _heading_for_solution(step)
+    now, given = step.now, _grid_agrees_with_solution(step.now)
     candidates = now.words("propagator.candidates__{}")
     cells = zip(now.solution, candidates, now.filled, strict=True)
     holds = [filled | bit for digit, offered, filled in cells for bit in within(digit, offered)]
-    # A digit that is on offer anywhere in a unit is on offer where the solution has it.
+    # A digit that is a candidate anywhere in a unit is one in the cell where the solution has it.
     units = [
         ~some(candidates[cell][n] for cell in unit)
         | some(candidates[cell][n] & now.solution[cell][n] for cell in unit)
@@ -62,14 +69,15 @@ def solution_is_a_candidate(step: Step) -> Parts:
 
 def round_is_sound(step: Step) -> Parts:
     """If a solution agrees with the grid, all that a round finds is true of it: no conflict."""
-    now, given = step.now, _heading_for_solution(step)
+    now, given = step.now, _grid_agrees_with_solution(step.now)
     candidates, hidden = now.words("propagator.candidates__{}"), now.words("propagator.hidden__{}")
     cells = zip(now.wires["propagator.single"], candidates, now.solution, strict=True)
     singles = [~single | every(within(offered, digit)) for single, offered, digit in cells]
+    locked = now.words("propagator.locked__{}")
     return {
         "single": Implication(given, singles),
         "hidden": Implication(given, now.rules.keeps(now.solution, hidden)),
-        "locked": Implication(given, spares_solution(now, now.words("propagator.locked__{}"))),
+        "locked": Implication(given, invariants.bans_allow_solution(now, locked)),
         "conflicts": Implication(given, [~bit for bit in now.wires["propagator.conflicts"]]),
     }
 
@@ -82,7 +90,11 @@ def conflicts_are_seen(step: Step) -> Parts:
 
 
 def one_place_falls(step: Step) -> Parts:
-    """A cycle of a search lowers one place of the work left, and leaves the higher places alone."""
+    """A cycle of a search lowers one place of the work left, and leaves the higher places alone.
+
+    `invariants.work_left` explains places. A retry lowers the place of the newest stack entry, and
+    any other cycle lowers the place after that.
+    """
     now, then = step.now, step.next
     goes_on = now.searching & now["resetn"] & ~then["done"]
     place = either(now["conflict"], now.depth, plus(now.depth, now.always))
@@ -103,14 +115,12 @@ def counting(part: Word, whole: Word) -> Bit:
 
 
 def counted_sets(step: Step) -> list[tuple[Word, Word]]:
-    """The pairs of sets to which `counting` is applied."""
+    """The pairs of sets of cells whose sizes the proofs about the stack need to compare."""
     now = step.now
     top, later = now.entry(now.depth).filled, step.next.entry(now.i).filled
     nothing, everything = constant(0, top), constant(-1, top)
     return [(now.entry(now.i).filled, later), (top, later), (nothing, later), (top, everything)]
 
 
-def _heading_for_solution(step: Step) -> Wire:
-    now = step.now
-    heading: Wire = now.searching & every(now.rules.valid(now.solution) + on_course(now))
-    return heading
+def _grid_agrees_with_solution(now: Snapshot) -> Bit:
+    return now.searching & every(now.rules.valid(now.solution) + agrees_with_solution(now))

@@ -1,7 +1,8 @@
 """The Sudoku core never gives a wrong grid, never misses a solution, and always ends its search.
 
 This is the plan of the proof: each fact, and the earlier facts that its proof may use. The same
-plan serves the 4×4 core and the 9×9 one.
+plan serves the 4×4 core and the 9×9 one. `facts.py` explains the kinds of fact, and
+`docs/sudoku-proofs.md` tells the argument in words.
 """
 
 from lightsout.formal.sudoku import invariants
@@ -10,35 +11,36 @@ from lightsout.proofs.sudoku import lemmas, prover, theorems
 from lightsout.proofs.sudoku.facts import Fact, ForEachPlace, Identity, Invariant, Lemma
 from lightsout.proofs.sudoku.step import Step
 
-# The parts, each alone.
+# What the RAM and the propagator do. Only these proofs see the gates of those parts.
 ram = Lemma(lemmas.ram_remembers, selects=Step.addresses)
 counting = Identity(lemmas.counting, lemmas.counted_sets)
-quiet = Lemma(lemmas.only_empty_cells_change, opens=[Step.candidates, Step.findings])
-seen = Lemma(lemmas.conflicts_are_seen, [quiet], opens=[Step.findings])
+only_empty = Lemma(lemmas.only_empty_cells_change, opens=[Step.candidates, Step.findings])
+conflicts = Lemma(lemmas.conflicts_are_seen, [only_empty], opens=[Step.findings])
 candidate = Lemma(lemmas.solution_is_a_candidate, opens=[Step.candidates])
-sound = Lemma(lemmas.round_is_sound, [quiet, candidate], opens=[Step.findings])
+sound = Lemma(lemmas.round_is_sound, [only_empty, candidate], opens=[Step.findings])
 
-# The induction.
+# What stays true from cycle to cycle.
 in_step = Invariant(invariants.in_step)
-guess = Invariant(invariants.guess_is_open, [quiet])
-chain = Invariant(invariants.stack_is_a_chain, [ram, quiet, guess, counting])
+guess = Invariant(invariants.guess_is_open, [only_empty])
+chain = Invariant(invariants.stack_is_a_chain, [ram, only_empty, guess, counting])
 no_overflow = Lemma(theorems.stack_never_overflows, [guess, chain, counting])
-MOVES: list[Fact] = [ram, quiet, in_step, guess, chain, no_overflow]
+# All that says how the grid and the stack can change in a cycle.
+MOVES: list[Fact] = [ram, only_empty, in_step, guess, chain, no_overflow]
 clues = Invariant(invariants.clues_stay, MOVES)
-checked = Invariant(invariants.grid_is_checked, [quiet, seen, in_step])
+checked = Invariant(invariants.grid_is_checked, [only_empty, conflicts, in_step])
 ahead = Invariant(invariants.solution_is_ahead, [*MOVES, clues, candidate, sound])
-falls = ForEachPlace(lemmas.one_place_falls, MOVES)
+work_falls = ForEachPlace(lemmas.one_place_falls, MOVES)
 
-# The other theorems.
+# The theorems, besides `no_overflow`, follow with no further induction.
 valid = Lemma(theorems.grid_is_valid, [in_step, checked])
-kept = Lemma(theorems.grid_keeps_clues, [in_step, checked, clues])
+keeps_clues = Lemma(theorems.grid_keeps_clues, [in_step, checked, clues])
 complete = Lemma(theorems.no_solution_is_missed, [ahead])
-ends = Lemma(theorems.search_ends, [falls])
+ends = Lemma(theorems.search_ends, [work_falls])
 
 FACTS: list[Fact] = [
-    *(ram, counting, quiet, seen, candidate, sound),
-    *(in_step, guess, chain, no_overflow, clues, checked, ahead, falls),
-    *(valid, kept, complete, ends),
+    *(ram, counting, only_empty, conflicts, candidate, sound),
+    *(in_step, guess, chain, no_overflow, clues, checked, ahead, work_falls),
+    *(valid, keeps_clues, complete, ends),
 ]
 JOBS = [
     prover.job(2, "search", FACTS, seconds=300, slow=False),

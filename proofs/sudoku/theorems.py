@@ -1,4 +1,10 @@
-"""What is claimed of the Sudoku core, in every cycle after a reset."""
+"""What is claimed of the Sudoku core, in every cycle after a reset.
+
+A `step` is one clock cycle: `step.now` has the wires before the clock edge, and `step.next` those
+after it. `Implication(given, holds)` reads as `if (given) assert (&holds);`. `now.clues` and
+`now.key` are the rows that passed through the ports. `now.solution` is any grid at all, so a claim
+about it is a claim about every grid. `search.py` says how each theorem is proven.
+"""
 
 from lightsout.formal.logic import Implication, less, some
 from lightsout.formal.sudoku.invariants import Parts, work_left
@@ -20,7 +26,7 @@ def grid_keeps_clues(step: Step) -> Parts:
 def no_solution_is_missed(step: Step) -> Parts:
     """If any valid grid keeps every clue, solvable is high with done."""
     now = step.now
-    return {"flag": Implication(now["done"] & now.solvable, [now["solvable"]])}
+    return {"flag": Implication(now["done"] & now.solution_is_right, [now["solvable"]])}
 
 
 def stack_never_overflows(step: Step) -> Parts:
