@@ -107,6 +107,7 @@ def test_a_typo_never_loses_or_shifts_a_puzzle(spell):
         (json.dumps([nested(INKALA), nested(HOLLOW)]), [INKALA, HOLLOW]),
         (f"id,puzzle,solution\n1,{DOTS},{SOLVED}\nTotal,,1\n", [INKALA]),
         (sheet(INKALA, "\t"), [INKALA]),
+        (f"solution,puzzle\n{SOLVED},{INKALA}\n{SOLVED},{HOLLOW}\n", [INKALA, HOLLOW]),
         (sheet(HOLLOW), [HOLLOW]),
         (re.sub("(.+)", r'"\1"', sheet(INKALA)), [INKALA]),
         (f'by,puzzle,solution\n"Inkala, Arto","{INKALA}","0"\n', [INKALA]),

@@ -65,7 +65,9 @@ def classified(source: Source) -> Iterator[Line]:
             yield Line(Kind.NUMBER, offset, re.sub(r"\D", "", text))
         elif _is_title(text):
             header = _header(text) or header
-            yield Line(Kind.TITLE, offset, solution=bool(re.match(rf"(?i)\W*{_SOLUTION}\b", text)))
+            # The title "Solution,,," announces a solution, and the header "solution,puzzle" none.
+            announces = re.match(rf"(?i)\W*{_SOLUTION}\b(?!\W*[,;\t|]\W*[a-z])", text)
+            yield Line(Kind.TITLE, offset, solution=bool(announces))
         else:
             yield _cells(source, offset, text)
 
