@@ -9,13 +9,17 @@ from amaranth.lib.wiring import In, Out
 SMALLEST_DIVISOR = 4
 
 
-def _checked(divisor: int) -> int:
-    if divisor < SMALLEST_DIVISOR:
-        raise ValueError(f"a bit must last at least {SMALLEST_DIVISOR} cycles, not {divisor!r}")
-    return divisor
+class _Timed(wiring.Component):
+    """A bit lasts `divisor` cycles."""
+
+    def __init__(self, divisor: int) -> None:
+        if divisor < SMALLEST_DIVISOR:
+            raise ValueError(f"a bit must last at least {SMALLEST_DIVISOR} cycles, not {divisor!r}")
+        self.divisor = divisor
+        super().__init__()
 
 
-class Receiver(wiring.Component):
+class Receiver(_Timed):
     """Samples each bit in its middle. A bit lasts `divisor` cycles, and `rx` may be asynchronous.
 
     A byte comes out in the middle of its stop bit. One without a stop bit is dropped, and so is a
@@ -24,10 +28,6 @@ class Receiver(wiring.Component):
 
     rx: In(1, init=1)  # the line, which is high when idle
     bytes: Out(stream.Signature(8, always_ready=True))  # each byte, for one cycle
-
-    def __init__(self, divisor: int) -> None:
-        self.divisor = _checked(divisor)
-        super().__init__()
 
     def elaborate(self, platform: object) -> Module:
         m = Module()
@@ -50,15 +50,11 @@ class Receiver(wiring.Component):
         return m
 
 
-class Transmitter(wiring.Component):
+class Transmitter(_Timed):
     """A bit lasts `divisor` cycles, and a stop bit one cycle more."""
 
     bytes: In(stream.Signature(8))  # the bytes to send
     tx: Out(1, init=1)  # the line, which is high when idle
-
-    def __init__(self, divisor: int) -> None:
-        self.divisor = _checked(divisor)
-        super().__init__()
 
     def elaborate(self, platform: object) -> Module:
         m = Module()

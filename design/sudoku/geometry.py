@@ -35,16 +35,9 @@ class Geometry:
 
     @property
     def boxes(self) -> list[Cells]:
-        starts = range(0, self.size, self.box)
-        return [
-            tuple(
-                cell
-                for row in self.rows[top : top + self.box]
-                for cell in row[left : left + self.box]
-            )
-            for top in starts
-            for left in starts
-        ]
+        # The boxes' corners are laid out like the cells of the top left box, `box` times as wide.
+        first = [cell for row in self.rows[: self.box] for cell in row[: self.box]]
+        return [tuple(corner * self.box + cell for cell in first) for corner in first]
 
     @property
     def units(self) -> list[Cells]:

@@ -12,9 +12,9 @@ _VERDICTS = {0: "proven", 1: "failed", 2: "refused", 3: "undecided"}
 def measure() -> Table:
     with tempfile.TemporaryDirectory(prefix="lightsout-") as folder:
         if not (expected := public_designs()):
-            timed(["export", "-o", "core.v"], folder)
+            timed(["export", "-o", f"{folder}/core.v"])
             expected = {Path(folder, "core.v"): "proven"}
-        runs = {path: timed(["check", str(path), "-o", "."], folder) for path in expected}
+        runs = {path: timed(["check", str(path), "-o", "."]) for path in expected}
     rows: list[list[object]] = [
         [path.name, expected[path], _VERDICTS.get(run.code, "crashed"), run.seconds]
         for path, run in runs.items()

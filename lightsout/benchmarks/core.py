@@ -5,7 +5,7 @@ from concurrent.futures import ThreadPoolExecutor
 from lightsout.benchmarks.table import Table, correct_verilog
 from lightsout.design.export import lights
 from lightsout.design.lights.core import LightsOut
-from lightsout.toolchain import ice40, process, yosys
+from lightsout.toolchain import ice40
 
 COLUMNS = ["logic cells", "LUT4", "flip-flops", "block RAMs", "MHz"]
 METHOD = "synth_ice40, then nextpnr for an HX8K in ct256; median of five seeds."
@@ -19,7 +19,6 @@ def figures(source: str, read: str = "read_verilog") -> list[object]:
 
 
 def measure() -> Table:
-    process.warm(yosys.PROGRAM)
     designs = {"this core": (lights.verilog(LightsOut()), "read_verilog")}
     for path in correct_verilog():
         designs[path.name] = path.read_text("utf-8"), "read_slang -j 1"

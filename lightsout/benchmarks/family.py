@@ -7,7 +7,6 @@ from lightsout.benchmarks.table import Table
 from lightsout.checker import reference
 from lightsout.design.export import lights
 from lightsout.formal.lights.puzzle import Puzzle
-from lightsout.toolchain import process, yosys
 
 _PUZZLES = [
     *(Puzzle(n, n) for n in (3, 5, 8, 16, 32)),
@@ -18,7 +17,6 @@ _PUZZLES = [
 
 
 def measure() -> Table:
-    process.warm(yosys.PROGRAM)
     cores = [reference.core_for(puzzle) for puzzle in _PUZZLES]
     with ThreadPoolExecutor(2) as pool:
         measured = pool.map(core.figures, [lights.verilog(each) for each in cores])
@@ -26,6 +24,5 @@ def measure() -> Table:
         [f"{puzzle}{', fewest' * puzzle.fewest}", *figures, each.latency]
         for puzzle, each, figures in zip(_PUZZLES, cores, measured, strict=True)
     ]
-    return Table(
-        "The family's size and speed", core.METHOD, ["core", *core.COLUMNS, "latency"], rows
-    )
+    columns = ["core", *core.COLUMNS, "latency"]
+    return Table("The family's size and speed", core.METHOD, columns, rows)

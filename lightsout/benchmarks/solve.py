@@ -1,8 +1,5 @@
 """How long `lightsout solve` takes, from one small board to the largest."""
 
-import tempfile
-from pathlib import Path
-
 from lightsout.benchmarks.table import Table, timed
 from lightsout.solvers.lights.solver import random_board
 
@@ -17,17 +14,12 @@ _CASES = [
 
 def measure() -> Table:
     rows: list[list[object]] = []
-    with tempfile.TemporaryDirectory(prefix="lightsout-") as folder:
-        for count, side, states, target in _CASES:
-            with Path(folder, "boards.txt").open("w") as file:
-                for seed in range(count):
-                    board = random_board(side, side, states, seed=seed).tolist()
-                    print(*("".join(map(str, row)) for row in board), "", sep="\n", file=file)
-            for output, flags in {"drawn": [], "JSON": ["--json"]}.items():
-                run = timed(["solve", "boards.txt", f"--states={states}", *flags], folder)
-                seconds = run.seconds if run.code == 0 else "failed"
-                rows.append(
-                    [count, f"{side}×{side}", states, output, seconds, target, run.megabytes]
-                )
+    for count, side, states, target in _CASES:
+        boards = (random_board(side, side, states, seed=seed).tolist() for seed in range(count))
+        text = "\n\n".join("\n".join("".join(map(str, row)) for row in board) for board in boards)
+        for output, flags in {"drawn": [], "JSON": ["--json"]}.items():
+            run = timed(["solve", "boards", f"--states={states}", *flags], boards=text)
+            seconds = run.seconds if run.code == 0 else "failed"
+            rows.append([count, f"{side}×{side}", states, output, seconds, target, run.megabytes])
     columns = ["boards", "size", "states", "output", "seconds", "target", "MB"]
     return Table("The software solver", "The whole process, on random boards.", columns, rows)

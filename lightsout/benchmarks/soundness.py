@@ -15,7 +15,7 @@ from lightsout.design.export import netlists
 from lightsout.design.lights.core import LightsOut
 from lightsout.formal.lights.puzzle import Puzzle
 from lightsout.proofs.lights import every_board
-from lightsout.toolchain import process, workers, yosys
+from lightsout.toolchain import workers
 from lightsout.toolchain.errors import OutOfTime
 from lightsout.toolchain.gates import mutation
 from lightsout.toolchain.gates.mutation import Fault
@@ -29,7 +29,6 @@ _COLUMNS = ["failed", "proven", "of those, swept", "undecided", "false verdicts"
 
 
 def measure() -> Table:
-    process.warm(yosys.PROGRAM)
     designs = {"this core": netlists.elaborated(LightsOut())}
     for path in correct_verilog():
         sources = frontend.Sources([path])
@@ -75,9 +74,8 @@ def judge(netlist: Netlist, faults: Sequence[Fault]) -> Iterator[str]:
                 yield "false verdicts"
         elif finding:
             yield "proven"
-            wrong = bool(
-                random_runs.quick(circuit) or random_runs.run(circuit, _LONG_RUN, seed=1000)
-            )
+            failure = random_runs.quick(circuit) or random_runs.run(circuit, _LONG_RUN, seed=1000)
+            wrong = bool(failure)
             if to_sweep and finding.latency[0] == finding.latency[1]:
                 to_sweep -= 1
                 yield "of those, swept"

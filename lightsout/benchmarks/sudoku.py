@@ -2,12 +2,10 @@
 
 import random
 import statistics
-from collections.abc import Callable, Iterator, Sequence
 
-from lightsout.benchmarks.table import Table, public_data
+from lightsout.benchmarks.table import Table, public_sudokus
 from lightsout.design.export import sudoku
 from lightsout.design.sudoku.core import Sudoku
-from lightsout.readers.sudoku import reader
 from lightsout.solvers.sudoku import grids, solver
 from lightsout.solvers.sudoku.grids import INKALA
 from lightsout.toolchain import ecp5
@@ -15,23 +13,15 @@ from lightsout.toolchain.errors import ToolError
 
 _SHUFFLES = 400
 # In microseconds. These are quoted, and not measured by this benchmark.
-_BACKTRACKING = {"Inkala 2012": "34,757"}
+_FPGA = {"Inkala 2012": "34,757"}  # plain backtracking
 _TDOKU = {"Inkala 2012": 48, "top95": 8.4, "clue17": 4.6, "forum_hardest_1106": 63}
-
-_Statistic = Callable[[Sequence[int]], float]
 
 
 def measure() -> Table:
     counted = cycles()
     routed = ecp5.route(sudoku.verilog(Sudoku()))
     rows: list[list[object]] = [
-        [
-            name,
-            round(n),
-            round(n / routed.mhz, 1),
-            _TDOKU.get(name, ""),
-            _BACKTRACKING.get(name, ""),
-        ]
+        [name, round(n), round(n / routed.mhz, 1), _TDOKU.get(name, ""), _FPGA.get(name, "")]
         for name, n in counted.items()
     ]
     method = (
@@ -46,28 +36,24 @@ def measure() -> Table:
 
 def cycles() -> dict[str, float]:
     """The figure for each set, from the simulated gates."""
-    found = {}
-    for name, puzzles, statistic in _sets():
-        counts = [result.cycles for result in solver.solve_sudokus(puzzles)]
-        if None in counts:
-            raise ToolError(f"a puzzle of {name} was not decided")
-        found[name] = statistic([count for count in counts if count])
+    found = {"Inkala 2012": statistics.mean(_counts([INKALA]))}
+    found[f"Inkala 2012, {_SHUFFLES} shuffles"] = statistics.mean(_counts(_shuffles(INKALA)))
+    for name, puzzles in public_sudokus().items():
+        if name != "inkala2012":
+            found[name] = statistics.mean(_counts(puzzles))
+        if name.startswith("norvig"):
+            counts = sorted(_counts(_shuffles(puzzles[0])))
+            found[f"{name}, 9 in 10 shuffles"] = counts[_SHUFFLES * 9 // 10 - 1]
     return found
 
 
-def _sets() -> Iterator[tuple[str, list[str], _Statistic]]:
-    def shuffles(puzzle: str) -> list[str]:
-        rng = random.Random(0)
-        return [grids.shuffled(puzzle, rng) for _ in range(_SHUFFLES)]
+def _counts(puzzles: list[str]) -> list[float]:
+    counts = [result.cycles for result in solver.solve_sudokus(puzzles)]
+    if None in counts:
+        raise ToolError(f"the puzzle {puzzles[counts.index(None)]} was not decided")
+    return list(filter(None, counts))
 
-    def nine_in_ten(counts: Sequence[int]) -> float:
-        return sorted(counts)[len(counts) * 9 // 10 - 1]
 
-    yield "Inkala 2012", [INKALA], statistics.mean
-    yield f"Inkala 2012, {_SHUFFLES} shuffles", shuffles(INKALA), statistics.mean
-    for path in sorted((public_data() / "sudoku").glob("*.txt")):
-        puzzles = reader.read(path.name, path.read_bytes())
-        if path.stem != "inkala2012":
-            yield path.stem, puzzles, statistics.mean
-        if path.stem.startswith("norvig"):
-            yield f"{path.stem}, 9 in 10 shuffles", shuffles(puzzles[0]), nine_in_ten
+def _shuffles(puzzle: str) -> list[str]:
+    rng = random.Random(0)
+    return [grids.shuffled(puzzle, rng) for _ in range(_SHUFFLES)]

@@ -8,6 +8,7 @@ from lightsout import store, terminal
 from lightsout.commands.options import BUILD
 from lightsout.dashboard import site
 from lightsout.dashboard.model import BENCHMARKS
+from lightsout.toolchain import process, yosys
 from lightsout.toolchain.errors import Refused
 
 
@@ -22,6 +23,7 @@ def run(arguments: argparse.Namespace) -> int:
         if part not in BENCHMARKS:
             raise Refused(f"there is no benchmark {part!r}; there are: {', '.join(BENCHMARKS)}")
     store.fingerprint(store.BENCHMARKS)  # of the sources as they are now, not when the run ends
+    process.warm(yosys.PROGRAM)
     for part in arguments.parts or BENCHMARKS:
         with terminal.progress(f"Measuring: {part}"):
             result = importlib.import_module(f"lightsout.benchmarks.{part}").measure()

@@ -18,8 +18,7 @@ from lightsout.toolchain.gates import mutation
 
 
 def add_arguments(parser: argparse.ArgumentParser) -> None:
-    number = options.whole_number(1, 10**9)
-    parser.add_argument("--sample", type=number, metavar="N", help="plant only N of the faults")
+    options.add_number(parser, "--sample", 1, 10**9, "plant only N of the faults")
     parser.add_argument("--seed", type=int, default=0, metavar="N", help="picks the sample")
     options.add_timeout(parser, 60, "the time limit for each question to z3 (default: 60)")
 
@@ -27,9 +26,8 @@ def add_arguments(parser: argparse.ArgumentParser) -> None:
 def run(arguments: argparse.Namespace) -> int:
     store.fingerprint()  # of the sources as they are now, not when the run ends
     # Against a core that already fails, every mutant would count as caught.
-    if code := runner.exit_code(
-        [result for _, result in runner.run(answer.JOBS, BUILD / "mutate")]
-    ):
+    results = [result for _, result in runner.run(answer.JOBS, BUILD / "mutate")]
+    if code := runner.exit_code(results):
         terminal.say("Not proven: the core itself does not pass. Run `lightsout prove` first.")
         return code
 

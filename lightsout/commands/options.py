@@ -1,6 +1,7 @@
 """The options that several commands share."""
 
 import argparse
+import contextlib
 from collections.abc import Callable
 from pathlib import Path
 
@@ -13,16 +14,18 @@ BUILD = Path("build")
 _LONGEST_TIMEOUT = 1_000_000
 
 
-def whole_number(least: int, most: int) -> Callable[[str], int]:
-    """An argument type."""
+def add_number(parser: argparse.ArgumentParser, flag: str, low: int, top: int, help: str) -> None:
+    """An option that takes a whole number from `low` to `top`."""
+    kind = _number(int, lambda n: low <= n <= top, f"a whole number from {low} to {top}")
+    parser.add_argument(flag, type=kind, metavar="N", help=help)
 
-    def parse(text: str) -> int:
-        try:
-            if least <= int(text) <= most:
-                return int(text)
-        except ValueError:
-            pass
-        raise argparse.ArgumentTypeError(f"{text!r} is not a whole number from {least} to {most}")
+
+def _number(kind: type[float], fits: Callable[[float], bool], what: str) -> Callable[[str], float]:
+    def parse(text: str) -> float:
+        with contextlib.suppress(ValueError):
+            if fits(kind(text)):
+                return kind(text)
+        raise argparse.ArgumentTypeError(f"{text!r} is not {what}")
 
     return parse
 
@@ -33,9 +36,8 @@ def add_json(parser: argparse.ArgumentParser, each: str) -> None:
 
 def add_shape(parser: argparse.ArgumentParser, largest: int, default: str = "5") -> None:
     """`--rows` and `--cols`, which are None if not given, and `--states`."""
-    size = whole_number(1, largest)
     for flag, words in (("--rows", "rows"), ("--cols", "columns")):
-        parser.add_argument(flag, type=size, metavar="N", help=f"{words} (default: {default})")
+        add_number(parser, flag, 1, largest, f"{words} (default: {default})")
     parser.add_argument(
         "--states", type=int, choices=(2, 3), default=2, help="colours of a light (default: 2)"
     )
@@ -73,15 +75,6 @@ def add_device(parser: argparse.ArgumentParser) -> None:
 
 
 def add_timeout(parser: argparse.ArgumentParser, default: float | None, help: str) -> None:
-    parser.add_argument("--timeout", type=_seconds, default=default, metavar="SECONDS", help=help)
-
-
-def _seconds(text: str) -> float:
-    try:
-        if 0 < float(text) <= _LONGEST_TIMEOUT:
-            return float(text)
-    except ValueError:
-        pass
-    raise argparse.ArgumentTypeError(
-        f"{text!r} is not a number of seconds above 0 and up to {_LONGEST_TIMEOUT:,}"
-    )
+    what = f"a number of seconds above 0 and up to {_LONGEST_TIMEOUT:,}"
+    seconds = _number(float, lambda n: 0 < n <= _LONGEST_TIMEOUT, what)
+    parser.add_argument("--timeout", type=seconds, default=default, metavar="SECONDS", help=help)

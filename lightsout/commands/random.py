@@ -8,18 +8,9 @@ from lightsout.solvers.lights import solver
 
 
 def add_arguments(parser: argparse.ArgumentParser) -> None:
-    parser.add_argument(
-        "--presses",
-        type=options.whole_number(1, 10**9),
-        metavar="N",
-        help="solvable in at most this many (default: 10 on 5×5, and in proportion otherwise)",
-    )
-    parser.add_argument(
-        "--seed",
-        type=options.whole_number(0, 2**64 - 1),
-        metavar="N",
-        help="the same seed gives the same board",
-    )
+    help = "solvable in at most this many (default: 10 on 5×5, and in proportion otherwise)"
+    options.add_number(parser, "--presses", 1, 10**9, help)
+    options.add_number(parser, "--seed", 0, 2**64 - 1, "the same seed gives the same board")
     options.add_shape(parser, boards.LARGEST)
 
 

@@ -55,9 +55,8 @@ def run(arguments: argparse.Namespace) -> int:
         else:
             _draw(title, trace, exchange)
     for each in [] if arguments.json else runs:
-        only = f" (the first {_BOARDS_IN_WAVEFORM} boards)" * (
-            len(each.answers) > _BOARDS_IN_WAVEFORM
-        )
+        is_cut = len(each.answers) > _BOARDS_IN_WAVEFORM
+        only = f" (the first {_BOARDS_IN_WAVEFORM} boards)" if is_cut else ""
         terminal.say(f"Waveform{only}: {each.waveform}")
 
     if arguments.file is not None:

@@ -15,7 +15,7 @@ from lightsout.solvers.sudoku.results import SudokuResult
 
 
 def add_arguments(parser: argparse.ArgumentParser) -> None:
-    actions = parser.add_subparsers(metavar="ACTION", required=True)
+    actions = parser.add_subparsers(dest="action", metavar="ACTION", required=True)
 
     def action(name: str, summary: str) -> argparse.ArgumentParser:
         return actions.add_parser(name, help=summary, description=summary, allow_abbrev=False)
@@ -24,28 +24,21 @@ def add_arguments(parser: argparse.ArgumentParser) -> None:
     solve.add_argument(
         "file", metavar="FILE", help="a file of puzzles, - for standard input, or 81 characters"
     )
-    solve.add_argument(
-        "--max-cycles",
-        type=options.whole_number(1, 10**12),
-        default=solver.MAX_CYCLES,
-        metavar="N",
-        help=f"give up on a puzzle after this many cycles (default: {solver.MAX_CYCLES})",
-    )
+    help = f"give up on a puzzle after this many cycles (default: {solver.MAX_CYCLES})"
+    options.add_number(solve, "--max-cycles", 1, 10**12, help)
+    solve.set_defaults(max_cycles=solver.MAX_CYCLES)
     options.add_device(solve)
     options.add_json(solve, "each puzzle")
-    solve.set_defaults(action=_solve)
 
     export = action("export", "write the core as one self-contained Verilog file")
     options.add_verilog_output(export)
     export.add_argument(
         "--box", type=int, choices=(2, 3), default=3, help="2 for 4×4, 3 for 9×9 (default: 3)"
     )
-    export.set_defaults(action=_export)
 
 
 def run(arguments: argparse.Namespace) -> int:
-    code: int = arguments.action(arguments)
-    return code
+    return _solve(arguments) if arguments.action == "solve" else _export(arguments)
 
 
 def _export(arguments: argparse.Namespace) -> int:

@@ -36,12 +36,8 @@ def table(name: str, report: nextpnr.Report) -> Table:
         for kind, words in _RESOURCES.items()
         if (used := report.used.get(kind))
     ]
-    return Table(name, _timing(report), ["resource", "used", "available", "share"], rows)
-
-
-def _timing(report: nextpnr.Report) -> str:
-    verdict = "met" if report.meets_timing else "NOT met"
-    return (
-        f"Timing is {verdict}: the clock runs at {report.needed_mhz:g} MHz, "
-        f"and nextpnr allows {report.mhz:g} MHz."
+    timing = (
+        f"Timing is {'met' if report.meets_timing else 'NOT met'}: the clock runs at "
+        f"{report.needed_mhz:g} MHz, and nextpnr allows {report.mhz:g} MHz."
     )
+    return Table(name, timing, ["resource", "used", "available", "share"], rows)

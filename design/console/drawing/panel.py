@@ -85,13 +85,10 @@ class Panel(wiring.Component):
         numerals = [
             numeral(digit, n < 2 or Cat(digits[n:]).any()) for n, digit in enumerate(digits)
         ]
+        time = text("######.# µs     ", *numerals[::-1])
         return [
             (state.busy, text("Solving"), _PLAIN),
-            (
-                state.verdict == PuzzleVerdict.SOLVED,
-                text("######.# µs     ", *numerals[::-1]),
-                _GOOD,
-            ),
+            (state.verdict == PuzzleVerdict.SOLVED, time, _GOOD),
             (state.verdict == PuzzleVerdict.NO_SOLUTION, text("no solution"), _BAD),
             (state.clash, text("Digits clash"), _BAD),
             (~state.playing, text("Enter the clues"), _PLAIN),

@@ -8,7 +8,7 @@ from amaranth.hdl import Cat, Module, Signal
 from amaranth.lib import data, wiring
 from amaranth.lib.wiring import Out
 
-from lightsout.design.console.inputs.ps2 import Ps2Pins, Ps2Port, Timer
+from lightsout.design.console.inputs.ps2 import Ps2Host, Ps2Port, Timer
 
 
 class Arrow(enum.Enum):
@@ -32,18 +32,13 @@ _ERASERS = (0x66, 0x29, 0x171)  # Backspace, Space and Delete
 _ARROWS = {0x175: Arrow.UP, 0x172: Arrow.DOWN, 0x16B: Arrow.LEFT, 0x174: Arrow.RIGHT}
 
 
-class Keyboard(wiring.Component):
+class Keyboard(Ps2Host):
     """Reports presses of the keys that the games use. It needs no start-up exchange.
 
     A damaged byte may have been a prefix, so the code that follows it closely is dropped.
     """
 
-    pins: Out(Ps2Pins)  # to the keyboard
     key: Out(KEYSTROKE)  # the key that goes down in this cycle, if any
-
-    def __init__(self, hertz: int) -> None:
-        self.hertz = hertz
-        super().__init__()
 
     def elaborate(self, platform: object) -> Module:
         m = Module()

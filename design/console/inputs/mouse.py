@@ -6,7 +6,7 @@ from amaranth.hdl import Cat, Module, Mux, Signal, Value, signed
 from amaranth.lib import data, stream, wiring
 from amaranth.lib.wiring import In, Out
 
-from lightsout.design.console.inputs.ps2 import Ps2Pins, Ps2Port, Timer
+from lightsout.design.console.inputs.ps2 import Ps2Host, Ps2Port, Timer
 from lightsout.design.console.vga import HEIGHT, WIDTH
 
 REPORT = data.StructLayout({"left": 1, "right": 1, "dx": signed(9), "dy": signed(9)})
@@ -22,7 +22,7 @@ _REPLY = 50e-3  # 17 ms for a command to go out, and 20 ms for its reply
 _GAP = 20e-3  # within a packet
 
 
-class Mouse(wiring.Component):
+class Mouse(Ps2Host):
     """Resets the mouse once a second until it answers, enables it, and reads its packets.
 
     After a damaged or unfinished packet it sends "enable" again, which makes the mouse begin a new
@@ -30,12 +30,7 @@ class Mouse(wiring.Component):
     power-up look like an unfinished packet.
     """
 
-    pins: Out(Ps2Pins)  # to the mouse
     reports: Out(stream.Signature(REPORT, always_ready=True))  # one for each intact packet
-
-    def __init__(self, hertz: int) -> None:
-        self.hertz = hertz
-        super().__init__()
 
     def elaborate(self, platform: object) -> Module:
         m = Module()

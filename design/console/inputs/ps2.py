@@ -41,20 +41,25 @@ class Timer:
         return self._left == 0
 
 
-class Ps2Port(wiring.Component):
+class Ps2Host(wiring.Component):
+    """Anything at the host's end of a cable. `hertz` is the rate of its own clock."""
+
+    pins: Out(Ps2Pins)  # to the device
+
+    def __init__(self, hertz: int) -> None:
+        self.hertz = hertz
+        super().__init__()
+
+
+class Ps2Port(Ps2Host):
     """Receives and sends bytes, in frames of a start bit, eight bits, odd parity and a stop bit.
 
     Every state but the idle one has a time limit, so a device that falls silent cannot hang it.
     """
 
-    pins: Out(Ps2Pins)  # to the device
     received: Out(stream.Signature(8, always_ready=True))  # each intact byte
     fault: Out(1)  # high for a cycle in place of a byte that is damaged or cut off
     send: In(stream.Signature(8))  # bytes for the device; one that it does not take is dropped
-
-    def __init__(self, hertz: int) -> None:
-        self.hertz = hertz
-        super().__init__()
 
     def elaborate(self, platform: object) -> Module:
         m, pins = Module(), self.pins

@@ -138,8 +138,6 @@ def _pair(lit: str | None, lines: Iterable[str]) -> set[str]:
     """The lit symbol, and the one that most often stands beside it."""
     if lit is None:
         return set()
-    beside: Counter[str] = Counter()
-    for line in lines:
-        if lit in line and len(others := set(line) - {lit, *PUNCTUATION}) == 1:
-            beside.update(others - {STRAY_BYTE})
+    others = (set(line) - {lit, *PUNCTUATION} for line in lines if lit in line)
+    beside = Counter(min(each) for each in others if len(each) == 1 and STRAY_BYTE not in each)
     return {lit, *sorted(beside, key=lambda symbol: (-beside[symbol], symbol))[:1]}

@@ -75,10 +75,6 @@ def _line(source: Source, gap: Gap) -> str:
 def _counts_columns(line: str) -> bool:
     """Whether it is a header such as `1,2,3` or `c0,c1,c2`."""
     numbers = [int(number) for number in re.findall(r"\d{1,4}", line)]
-    if len(numbers) == 2 and len(re.findall(r"[^\W\d]\d", line)) != 2:
+    if len(numbers) < 2 or (len(numbers) == 2 and len(re.findall(r"[^\W\d]\d", line)) != 2):
         return False
-    return (
-        len(numbers) > 1
-        and numbers[0] < 2
-        and numbers == [numbers[0] + step for step in range(len(numbers))]
-    )
+    return any(numbers == list(range(first, first + len(numbers))) for first in (0, 1))

@@ -72,20 +72,15 @@ class Reader:
 
     def _check_count(self, pieces: list[Piece]) -> None:
         """A number above a tall board may be the count of several, with nothing between them."""
-        header = re.match(r"\s*(\d{1,4}) *\n", self.source.text)
-        height, width = len(pieces[0].rows), len(pieces[0].rows[0].lights)
-        if (
-            header
-            and len(pieces) == 1
-            and self.rows is None
-            and pieces[0].rows[0].start > header.end(1)
-        ):
-            count = int(header[1])
-            if 1 < count < height > width and height % count == 0:
-                message = (
-                    f"this may announce {count} boards; part them with blank lines, or give --rows"
-                )
-                raise self.source.refusal(header.start(1), message)
+        header, rows = re.match(r"\s*(\d{1,4}) *\n", self.source.text), pieces[0].rows
+        if not header or pieces[1:] or self.rows is not None or rows[0].start <= header.end(1):
+            return
+        count = int(header[1])
+        if 1 < count < len(rows) > len(rows[0].lights) and len(rows) % count == 0:
+            advice = "part them with blank lines, or give --rows"
+            raise self.source.refusal(
+                header.start(1), f"this may announce {count} boards; {advice}"
+            )
 
     def _check_titles(self, items: list[Item]) -> None:
         symbols = self._symbols | set("01" if self._symbols & set("012") else "")
@@ -109,9 +104,7 @@ class Reader:
         widths = {len(piece.rows[0].lights) for piece in pieces}
         titles = [gap for gap in gaps if gap.mark == TITLE]
         if self.rows is not None:
-            if len(whole.rows) == self.rows and not titles:
-                return [whole]
-            return pieces
+            return [whole] if len(whole.rows) == self.rows and not titles else pieces
         if all(len(piece.rows) == len(piece.rows[0].lights) > 1 for piece in pieces):
             return pieces
         if not titles and (widths == {len(whole.rows)} or heights == {1}):

@@ -24,9 +24,8 @@ def shortest(keys: Digits, quiet: Digits, states: int) -> tuple[Digits, bool]:
         return keys, True
     flat, patterns = keys.reshape(len(keys), -1), quiet.reshape(len(quiet), -1)
     if len(quiet) > MOST_PATTERNS[states]:
-        return np.array([_improved(key, patterns, states) for key in flat]).reshape(
-            keys.shape
-        ), False
+        good = [_improved(key, patterns, states) for key in flat]
+        return np.reshape(good, keys.shape), False
     step = max(1, _AT_ONCE // max(states ** len(quiet), flat.shape[1]))
     best = [_best(flat[at : at + step], patterns, states) for at in range(0, len(flat), step)]
     return np.concatenate(best).reshape(keys.shape), True

@@ -100,10 +100,8 @@ def _listen(search: _Search, outputs: dict[str, Lanes], lane: int, now: int) -> 
 
 def _answer(search: _Search, last: int, max_cycles: int) -> Answer | None:
     """The answer, if it is complete once the cycle `last` has run."""
-    if search.cycles is None:
+    if search.cycles is None or search.cycles > max_cycles:
         return Answer(None, None) if last - search.start >= max_cycles else None
-    if search.cycles > max_cycles:
-        return Answer(None, None)
     if not search.solvable:
         return Answer(search.cycles, None)
     sent = last >= search.start + search.cycles + search.size
