@@ -143,9 +143,10 @@ def _read_top(
     design = _lower(reader.top or name, module, interface, ports, cells)
 
     if source:
+        source.ignore(design.spare)
         reset = design.names[RESET], RESET in design.inverted
         design.doubts.extend(hazards.doubts(source, reader.copies, *reset))
-        design.doubts.extend(simulation_only.doubts(source, reader))
+        design.doubts.extend(simulation_only.doubts(source, reader, design.spare))
     for promise in promises:
         notes = design.doubts if promise.overlap else design.dont_cares
         broken = design.netlist.wires.pop(promise.wire, None)

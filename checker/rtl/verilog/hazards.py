@@ -59,7 +59,7 @@ def check_statements(design: Processes, copies: Copies) -> None:
                 f"{_at(process)}an `always` with no `@` never lets a simulator's time pass. "
                 "Write `always @*`"
             )
-        if writes and any(map(_has_stray_wildcard, nodes(process.node))):
+        if writes and any(map(_has_stray_wildcard, process.cases.values())):
             place = text.find(copies, r"\b(case[zx])\b", process.place)
             raise Refused(
                 f"{place}a simulator and synthesis differ "
@@ -108,7 +108,12 @@ def may_all_be_nonblocking(process: Process, name: str) -> bool:
 
 def _has_stray_wildcard(node: Node) -> bool:
     def has(digits: str, tree: object) -> bool:
-        values = (n["value"] for n in nodes(tree) if n.get("kind", "").endswith("IntegerLiteral"))
+        literal = (
+            n
+            for n in nodes(tree)
+            if "constant" in n or n.get("kind", "").endswith("IntegerLiteral")
+        )
+        values = (n.get("constant") or n["value"] for n in literal)
         return any(re.search(f"'.*[{digits}]", value) for value in values)
 
     if node.get("condition") not in ("WildcardJustZ", "WildcardXOrZ"):

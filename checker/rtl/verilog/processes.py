@@ -104,6 +104,7 @@ class Process:
     listed: list[Read] = field(default_factory=list)  # the signals in them
     reads: list[Read] = field(default_factory=list)
     writes: list[Write] = field(default_factory=list)
+    cases: dict[int, Node] = field(default_factory=dict)  # those in its functions too, by id
     pauses: list[str] = field(default_factory=list)  # `@`, `#`, `wait` or `fork` in its body
 
 
@@ -129,9 +130,15 @@ class Processes:
             for write in process.writes:
                 self.writers[write.signal].append((process, write))
                 self._sources[write.signal].update(read.signal for read in write.reads)
-        outputs = {p["internalSymbol"] for p in ports} - self.inputs
-        self.live = reach(outputs, self._sources.__getitem__)
+        self._outputs = {p["internalSymbol"] for p in ports} - self.inputs
+        self.live = reach(self._outputs, self.sources)
         """The signals that can affect an output."""
+
+    def ignore(self, spare: Collection[str]) -> None:
+        """Stop counting some outputs, such as those for debugging."""
+        self.live = reach(
+            (s for s in self._outputs if s.partition(" ")[2] not in spare), self.sources
+        )
 
     def sources(self, signal: str) -> set[str]:
         """The signals that one is computed from."""
@@ -265,6 +272,7 @@ class _Run:
                 self.visit(node.get("cond"))
                 self._choose([node], [], [node.get("ifTrue"), node.get("ifFalse")])
             case {"kind": "Case"}:
+                self.process.cases[id(node)] = node
                 items = node.get("items", [])
                 tests = [node["expr"], *(label for item in items for label in item["expressions"])]
                 arms = [item["stmt"] for item in items]

@@ -17,7 +17,7 @@ _TRANSLATE_OFF = re.compile(r"(?s)/[/*]\s*\w+\s+(?:translate|synthesis)_off\b.*?
 _SYNTHESIS = re.compile(r"(?s)`(?:ifn?def|elsif)\s+SYNTHESIS\b.*?(?:`endif|\Z)")
 
 
-def doubts(design: Processes, reader: slang.Reader) -> Iterator[str]:
+def doubts(design: Processes, reader: slang.Reader, spare: list[str]) -> Iterator[str]:
     """Refuse code that drives the design in a simulator alone. Yield what is less sure."""
     for pattern, option, what in (
         (_TRANSLATE_OFF, "--no-default-translate-off-format", "code under translate_off"),
@@ -34,7 +34,9 @@ def doubts(design: Processes, reader: slang.Reader) -> Iterator[str]:
         if tree is None:
             yield f"{first}{what} could not be read, and might drive the design in a simulator."
             continue
-        built, simulated = _assignments(design), _assignments(Processes(tree))
+        whole = Processes(tree)
+        whole.ignore(spare)
+        built, simulated = _assignments(design), _assignments(whole)
         names = [name for name, _ in sorted(simulated - built) + sorted(built - simulated)]
         if not names:
             continue

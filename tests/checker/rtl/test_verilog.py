@@ -383,7 +383,8 @@ def test_the_later_write_to_a_memory_wins(read):
         ("always @(posedge clk)\nfork y <= a; join", ":3: .*`fork`"),
         ("initial begin y = 0;\n#100 y = 1; end", ":3: .*delay"),
         ("always @(posedge clk) begin y <= a;\nassert (a) else y <= 1; end", ":3: an assertion"),
-        ("always_comb\ncasez (a) {a[0], 3'bx}: y = 1; default y = 0; endcase", ":3: .*`casez`"),
+        ("localparam P = 4'b1xxx; assign y = f(a); function f(input [3:0] n);\n"
+         "casez (n) P: f = 1; default f = 0; endcase endfunction", ":3: .*`casez`"),
         ("always begin y = a; end", ":2: an `always` with no `@`"),
         ("always @(a[0])\ny = a;", ":2: the sensitivity list lacks a"),
         ("assign y = f(resetn);\nfunction f(input b); f = b & a; endfunction", ":3: f reads a"),
@@ -432,7 +433,8 @@ def test_a_possible_disagreement_is_a_doubt(read, body, message):
 
 
 def test_everyday_code_raises_no_doubt(read):
-    design = read(f"""
+    design = read(
+        f"""
         integer i, seen;
         logic [3:0] chain[5], rom[2], sum, late, r, s, t, u, v, w, picked, hot;
         initial begin rom[0] = 1; rom[1] = 2; end
@@ -456,13 +458,14 @@ def test_everyday_code_raises_no_doubt(read):
 
         always @(posedge clk) begin #1 $display(picked); seen = picked; end
         {OFF}
-        logic [3:0] debug;
         initial r = 0;
         always @(posedge clk) begin debug <= twice(y); assert (y != debug) else $error("same"); end
         {ON}
         `ifndef SYNTHESIS
         assert property (@(posedge clk) a |-> always y);
-        `endif""")
+        `endif""",
+        f"{PORTS}, output logic [3:0] debug",
+    )
     assert design.doubts == design.dont_cares == []
 
 
