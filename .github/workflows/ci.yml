@@ -14,14 +14,17 @@ permissions:
 jobs:
   prove:
     runs-on: ubuntu-24.04
+    container: debian:12 # for the versions of GHDL, Icarus and Verilator that the tests expect
     timeout-minutes: 120
     outputs:
       dashboard: ${{ steps.dashboard.outcome }}
     steps:
+      - name: Python, make and git
+        run: |
+          apt-get update -qq
+          apt-get install -y -qq ca-certificates git make python3 python3-venv python-is-python3
+          git config --global --add safe.directory "$GITHUB_WORKSPACE"
       - uses: actions/checkout@v4
-      - uses: actions/setup-python@v5
-        with:
-          python-version: "3.11"
       - run: .ci/run
       - name: Slow runs
         if: github.event_name == 'schedule' || github.event_name == 'workflow_dispatch'

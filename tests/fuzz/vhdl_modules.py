@@ -6,6 +6,7 @@ wrongly.
 """
 
 import functools
+import re
 import subprocess
 import tempfile
 from pathlib import Path
@@ -33,6 +34,11 @@ DECLARATIONS = """
   function bit_of(c : boolean) return std_logic is
   begin
     if c then return '1'; else return '0'; end if;
+  end;
+  function within(n, least, most : integer) return integer is
+  begin
+    if n < least or n > most then return least; end if;
+    return n;
   end;
   function first_one(v : unsigned) return natural is
     alias bits : unsigned(v'length - 1 downto 0) is v;
@@ -65,6 +71,17 @@ def module(rng, name):
     return (_Synopsys if synopsys else _Numeric)(rng).entity(name)
 
 
+def _needed(code):
+    """Those of DECLARATIONS that some code uses."""
+    kept = ""
+    for text in reversed(
+        re.split(r"(?=\n  (?:\w*type|constant|function|procedure) )", DECLARATIONS)
+    ):
+        if (text and re.search(r"\w+ (\w+)", text)[1] in code + kept) or "state_t" in text:
+            kept = text + kept
+    return kept.rstrip()
+
+
 @functools.cache
 def _has_synopsys():
     """Debian's GHDL 6 comes without these packages."""
@@ -89,16 +106,18 @@ class _Numeric:
         self.integers, self.arrays, self.pairs, self.states = [], [("ROM", -1, 4)], [], []
 
     def entity(self, name):
-        for _ in range(self.rng.randint(1, 3)):
+        for _ in range(self.one(1, 1, 1, 2)):
             self.one(self.generated, *[self.concurrent, self.combinational, self.clocked] * 3)
         shown = "\n    xor ".join(self.shown(*result) for result in self.results)
         lines = "\n  ".join
+        declarations = _needed(lines([*self.declarations, *self.statements, shown]))
         return f"""library ieee; use ieee.std_logic_1164.all; {self.packages}
 entity {name} is
   port (clk, resetn : in std_logic; a, b : in std_logic_vector(7 downto 0);
         y : out std_logic_vector(15 downto 0));
 end;
-architecture rtl of {name} is{DECLARATIONS}  signal ua, ub : unsigned(7 downto 0);
+architecture rtl of {name} is{declarations}
+  signal ua, ub : unsigned(7 downto 0);
   {lines(self.declarations)}
 begin
   ua <= unsigned(a); ub <= unsigned(b);
@@ -140,7 +159,7 @@ end;
         fitting = [v for v in self.vectors if abs(v[1] - v[2]) + 1 >= width]
         if not fitting:
             return self.resized(self.leaf(8), width)
-        if self.rng.random() < 0.05:
+        if self.rng.random() < 0.01:
             return f"unsigned'({self.digits(width)})"
         name, left, right = self.rng.choice(fitting)
         low = self.rng.randint(min(left, right), max(left, right) - width + 1)
@@ -169,7 +188,7 @@ end;
         form = self.rng.choice(forms)
         return self.slice(name, left < right, form(width - 1), form(0))
 
-    def unsigned(self, width, depth=2):
+    def unsigned(self, width, depth=1):
         if depth <= 0:
             return self.leaf(width)
         u, d, rng = self.unsigned, depth - 1, self.rng
@@ -246,7 +265,7 @@ end;
         """The text, and the least and the most that it can be."""
         rng, d = self.rng, depth - 1
         if depth <= 0:
-            n, width = self.one(0, 1, 2, 7, 8, rng.randint(-20, 300)), rng.randint(1, 5)
+            n, width = self.one(1, 2, 7, 8, 0, rng.randint(-20, 300)), rng.randint(1, 5)
             half = 2 ** (width - 1)
             return self.one(
                 (f"({n})", n, n),
@@ -278,10 +297,16 @@ end;
         return (text, low, high) if low >= 0 else (f"({text} + {-low})", 0, high - low)
 
     def index(self, least, most, depth):
-        text, low, high = self.integer(min(depth, 1))
+        text, low, high = self.integer(min(depth, self.one(0, 0, 1)))
         if least <= low and high <= most:
             return text
-        wrapped = f"({text} mod {most - least + 1})"
+        # A divider is the slowest thing to read, so most wrap at a power of two.
+        count = most - least + 1
+        count = count if self.rng.random() < 0.03 else 2 ** (count.bit_length() - 1)
+        least += self.rng.randint(0, most - least + 1 - count)
+        wrapped = f"({text} mod {count})"
+        if count == 1 or self.rng.random() < 0.1:
+            return f"within({text}, {least}, {most})"
         return f"({wrapped} + ({least}))" if least else wrapped
 
     def state(self):
@@ -330,7 +355,7 @@ end;
             *[lambda: self.comparison(d)] * 3,
             lambda: f"({self.bit(depth)} {self.one('=', '/=')} '1')",
             lambda: f"({self.integer(d)[0]} {relation} {self.integer(d)[0]})",
-            lambda: f"(state_t'({self.state()}) {relation} {self.state()})",
+            lambda: f"(state_t'val({self.to_integer(self.leaf(2))}) {relation} {self.state()})",
             lambda: f"({self.boolean(d)} {self.one(*LOGIC)} not {self.boolean(d)})",
         )
 
@@ -401,7 +426,7 @@ end;
         if name[0] == "v":
             start = self.rng.randint(low, high - part + 1)
             choices = [
-                (name, lambda: self.unsigned(width)),
+                (name, lambda: self.unsigned(width, self.one(1, 2))),
                 (
                     self.slice(name, left < right, start + part - 1, start),
                     lambda: self.unsigned(part),
@@ -439,7 +464,7 @@ end;
         )
 
     def sequence(self, things, depth, loop=""):
-        count = self.rng.randint(1, 2)
+        count = self.one(1, 1, 2)
         return "\n    ".join(self.sequential(things, depth, loop) for _ in range(count))
 
     def sequential(self, things, depth, loop):
@@ -541,11 +566,14 @@ end;
 
     def combinational(self):
         def write(things):
+            defaults = self.constants(things)
             for thing, arrow in things:
                 if arrow == ":=":
+                    target, value = self.target(thing, whole=self.rng.random() < 0.5)
+                    defaults += f" {target} := {value()};"
                     self.offer(thing)
             self.listed = "(all)"
-            return "(all)", f"{self.constants(things)}\n    {self.sequence(things, 2)}"
+            return "(all)", f"{defaults}\n    {self.sequence(things, self.one(0, 1, 1, 1, 2))}"
 
         self.process(write)
 
@@ -554,7 +582,7 @@ end;
             for thing, _ in things:
                 self.offer(thing)
             self.listed = ""
-            reset, body = self.constants(things), self.sequence(things, 2)
+            reset, body = self.constants(things), self.sequence(things, self.one(0, 1, 1, 1, 2))
             edge = self.one("rising_edge(clk)", "clk'event and clk = '1'")
             enable = self.one("", "", f" and {self.boolean()}")
             synchronous = f"if resetn = '0' then {reset} else {body} end if;"

@@ -188,7 +188,7 @@ def hidden_code(source: Source, signals: Signals) -> tuple[list[Node], list[Node
 
     def acts(node: Node, region: Node) -> bool:
         if node.kind in ("return", "exit", "next", "wait"):
-            return node.owner not in region.walk()
+            return not any(inner is node.owner for inner in region.walk())
         if is_output(source, node) or node.kind not in STATEMENTS or node.children:
             return False
         if node.kind == "instance" or (node.kind == "call" and not source.written(node)):

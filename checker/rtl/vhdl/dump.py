@@ -66,6 +66,8 @@ class Circuit:
                 continue
             if cell.kind in _BITWISE:
                 pending += [(n, bits) for n in cell.inputs[: 1 if cell.kind in COPIES else 2]]
+            elif cell.kind in ("$dff", "$adff"):  # a clock or a reset, and then a value
+                pending += [(n, bits if at % 2 else -1) for at, n in enumerate(cell.inputs)]
             elif sources := routes(cell):
                 pending += [(n, bits << by if by > 0 else bits >> -by) for n, by in sources]
                 routed = {n for n, _ in sources}

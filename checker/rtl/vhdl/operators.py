@@ -106,6 +106,7 @@ def _functions() -> list[_Function]:
         *_arithmetic(),
         *_rotations(),
         *_conversions(),
+        *_of_constants(),
     ]
 
 
@@ -174,7 +175,8 @@ def _arithmetic() -> Iterator[_Function]:
     def cut(value: str, width: str) -> str:
         """`resize` keeps a signed number's top bit, where GHDL only cuts."""
         return (
-            f"constant whole : {signed} := {value}; variable part : {signed}({width} - 1 downto 0); "
+            f"constant whole : {signed} := {value}; "
+            f"variable part : {signed}({width} - 1 downto 0); "
             f"begin part := ns.resize(whole, {width}); "
             f"if {width} > 0 and whole'length > 0 then part(part'left) := whole(whole'left); "
             "end if; return part;"
@@ -195,8 +197,8 @@ def _arithmetic() -> Iterator[_Function]:
             if (name, v) == ('"/"', "l"):  # a divisor that does not fit gives 0
                 fits = f"""ns."="(ns.to_signed(r, l'length), {sides["r"]})"""
                 body = (
-                    f"""begin if {fits} then return ns."/"(l, ns.to_signed(r, l'length)); end if; """
-                    "return ns.to_signed(0, l'length);"
+                    f"""begin if {fits} then return ns."/"(l, ns.to_signed(r, l'length)); """
+                    "end if; return ns.to_signed(0, l'length);"
                 )
             yield _Function("numeric_std", name, parameters, signed, body)
     # GHDL swaps the operands of `integer - signed`.
@@ -227,6 +229,20 @@ def _conversions() -> Iterator[_Function]:
     for package, mark in (("std_logic_arith", [*kinds][1]), ("std_logic_signed", _VECTOR)):
         body = "begin return ns.to_integer(ns.signed(arg));"
         yield _Function(package, "conv_integer", {"arg": mark}, "integer", body)
+
+
+def _of_constants() -> Iterator[_Function]:
+    """GHDL 2.0 lacks these where both operands are known, as a variable is after its default."""
+    for vector in ("ns.unsigned", "ns.signed"):
+        both = {"l": vector, "r": vector}
+        yield _Function("numeric_std", '"/="', both, "boolean", 'begin return not ns."="(l, r);')
+        for name, plain in (("nand", "and"), ("nor", "or"), ("xnor", "xor")):
+            body = f'begin return not ns."{plain}"(l, r);'
+            yield _Function("numeric_std", f'"{name}"', both, vector, body)
+    for sign in "+-":
+        body = f"""begin return ns."{sign}"(ns.to_unsigned(l, r'length), r);"""
+        parameters = {"l": "natural", "r": "ns.unsigned"}
+        yield _Function("numeric_std", f'"{sign}"', parameters, "ns.unsigned", body)
 
 
 def _rotations() -> Iterator[_Function]:

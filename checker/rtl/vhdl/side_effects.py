@@ -15,7 +15,7 @@ _OUTPUT |= {"flush", "file_close", "deallocate", "stop", "finish"}
 
 
 def without_side_effects(source: Source) -> Source:
-    for step in (drop_output, drop_monitors, open_only_to_read):
+    for step in (drop_output, drop_monitors, drop_lines, open_only_to_read):
         source = source.edited(step(source))
     _refuse_what_is_left(source)
     return source
@@ -51,6 +51,16 @@ def drop_monitors(source: Source) -> Iterator[Edit]:
             for declaration, _ in source.uses(process, source.tokens[process.first : process.stop])
         ):
             yield Edit(process.start, process.stop, [])
+
+
+def drop_lines(source: Source) -> Iterator[Edit]:
+    """GHDL refuses a variable of the type `line`, even one that only served for output."""
+    for node in source.of_kind("variable"):
+        head, scope = source.head(node), node.owner
+        if scope and spelling(head[-2:]) == "line ;":
+            names = {token.word for token in head[1 : find(head, ":") : 2]}
+            if not any(token.word in names for token in source.tokens[node.stop : scope.stop]):
+                yield Edit(node.start, node.stop, [])
 
 
 def open_only_to_read(source: Source) -> Iterator[Edit]:

@@ -11,7 +11,15 @@ from collections.abc import Iterator, Sequence
 from typing import NamedTuple
 
 from lightsout.checker.rtl.vhdl.subtypes import VECTORS, type_of
-from lightsout.checker.rtl.vhdl.syntax import ADDED, STATEMENTS, Edit, Node, Source, name_end
+from lightsout.checker.rtl.vhdl.syntax import (
+    ADDED,
+    ASSIGNMENTS,
+    STATEMENTS,
+    Edit,
+    Node,
+    Source,
+    name_end,
+)
 from lightsout.checker.rtl.vhdl.tokens import Token, bracketed, code, find, outer, pieces, spelling
 
 Tokens = Sequence[Token]
@@ -42,15 +50,17 @@ def name_positions(source: Source) -> Iterator[Edit]:
                     if function
                     else new
                 )
+                if not function and start == 0 and head[done].word in ASSIGNMENTS:
+                    yield from _size_value(source, node, done + 1, found.span)
                 added[statement].append((name, found.position, function))
                 yield Edit(node.first + start, node.first + done, new)
     for statement, positions in added.items():
         near, owner = source.tokens[statement.first], statement.owner
         declarations: list[Token] = []
         steps: list[Token] = []
-        for name, value, function in positions:
+        for name, value, helper in positions:
             keyword, arrow = ("variable", ":=") if owner else ("signal", "<=")
-            declarations += code(near, f"{keyword} {name} : integer;", function)
+            declarations += code(near, f"{keyword} {name} : integer;", helper)
             steps += code(near, f"{name} {arrow} integer(", value, ");")
             if owner:  # GHDL looks through a variable, but not through a choice
                 steps += code(near, f"if {name} = 0 then {name} := 0; end if;")
@@ -63,6 +73,16 @@ def name_positions(source: Source) -> Iterator[Edit]:
         yield Edit(statement.start, statement.start, before)
         last = statement.stop - 1
         yield Edit(last, last + 1, code(source.tokens[last], after))
+
+
+def _size_value(source: Source, node: Node, start: int, span: Tokens) -> Iterator[Edit]:
+    """GHDL crashes on a literal or aggregate that takes its bounds from such a slice."""
+    head, at = source.head(node), node.first + start
+    value, mark = head[start:-1], type_of(source, node, head[: start - 1]).mark
+    if mark in VECTORS and len(value) == 1 and value[0].word.endswith('"'):
+        yield Edit(at, at + 1, code(value[0], f"{mark}'(", value, ")"))
+    elif mark in VECTORS and spelling(value[:2]) == "( others":
+        yield Edit(at, at + 2, code(value[0], f"{mark}'(0 to abs", span))
 
 
 def _brackets(tokens: Tokens) -> Iterator[tuple[int, int]]:
@@ -95,8 +115,8 @@ def _with_name(source: Source, node: Node, bounds: Tokens, name: str) -> _Slice 
     position, low = right, code(bounds[0], name)
     if len(moving) == 2 and spelling(moving[0]) == spelling(moving[1]):
         # With its stride known, a slice needs fewer gates.
-        stride = ["(", at(right, "1"), "-", at(right, "0"), ")"]
-        position, low = moving[0], code(bounds[0], name, "*", *stride, "+", at(right, "0"))
+        stride = code(bounds[0], "(", at(right, "1"), "-", at(right, "0"), ")")
+        position, low = moving[0], code(bounds[0], name, "*", stride, "+", at(right, "0"))
     return _Slice(position, code(bounds[0], low, "+", span, [bounds[middle]], low), span)
 
 
@@ -125,7 +145,7 @@ def _as_vector(source: Source, node: Node, start: int, stop: int, name: str) -> 
 
 
 def _uses_bounds(source: Source, node: Node, name: Token) -> bool:
-    """Whether a function's result may depend on where a vector starts, as an index into it would."""
+    """Whether a function's result may depend on where a vector starts, as an index would."""
     function = source.lookup(node, name.word)
     if function is None or function.kind != "subprogram":
         return name.word in ("find_leftmost", "find_rightmost")

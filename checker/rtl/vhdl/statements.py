@@ -104,9 +104,8 @@ def wait_as_edge(source: Source) -> Iterator[Edit]:
         if wait is steps[-1] and listed and not condition:
             yield Edit(process.first + 1, process.first + 1, code(head[0], "(", listed, ")"))
             yield Edit(wait.start, wait.stop, [])
-        elif wait is steps[0] and condition:
-            if test := _edge_test(listed, condition):
-                yield Edit(wait.first, wait.stop, code(head[0], "wait until", test, ";"))
+        elif wait is steps[0] and condition and (test := _edge_test(listed, condition)):
+            yield Edit(wait.first, wait.stop, code(head[0], "wait until", test, ";"))
 
 
 def _edge_test(listed: Sequence[Token], condition: Sequence[Token]) -> Sequence[Token]:
@@ -162,10 +161,16 @@ def other_waits(source: Source) -> Iterator[Node]:
 
 
 def spell_out_defaults(source: Source, places: Collection[Place]) -> Iterator[Edit]:
-    """Give some signals the initial value that their type implies, which GHDL leaves out."""
-    for node in source.of_kind("signal"):
+    """Give some signals the initial value that their type implies, which GHDL leaves out.
+
+    It crashes on a shared variable without one.
+    """
+    protected = {source.head(node)[1].word for node in source.of_kind("type") if node.children}
+    for node in source.of_kind("signal", "shared"):
         head = source.head(node)
-        if any(token.place in places for token in head) and find(head, ":=") == len(head):
+        wanted = any(token.place in places for token in head) or node.kind == "shared"
+        plain = head[-2].word not in protected and node.parent and node.parent.kind != "package"
+        if wanted and plain and find(head, ":=") == len(head):
             name = f"{ADDED}_default_{node.first}"
             before = code(
                 head[0],

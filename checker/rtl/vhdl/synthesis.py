@@ -108,19 +108,31 @@ class Ghdl:
         status, log = self._start("--synth", standard, listing.texts, task)
         return _Run((standard, *self.options), source, listing, status, log)
 
-    def _progress(self, run: _Run) -> tuple[bool, int]:
+    def _progress(self, run: _Run) -> tuple[int, int]:
         """How far GHDL got. The standard that a file is written in gets further than the other."""
         errors, texts = run.errors(), run.listing.texts
-        legal = self._start("-s", run.options[0], texts, list(texts))[0] == 0
-        return (True, 0) if legal or not errors else (False, errors[0][0].line)
+        if errors and self._start("-i", run.options[0], texts, list(texts))[0] != 0:
+            return 0, errors[0][0].line
+        if errors and self._start("-s", run.options[0], texts, list(texts))[0] != 0:
+            return 1, errors[0][0].line
+        return 2, 0
 
     def _refusal(self, run: _Run, top: str) -> Refused:
+        tokens = run.source.tokens
         for place, message in run.errors():
-            if "wait" in message and (waits := list(statements.other_waits(run.source))):
-                near = [w for w in map(run.source.place, waits) if w.file == place.file]
-                return wait_refusal(min(near or [place], key=lambda w: abs(w.line - place.line)))
+            for wait in statements.other_waits(run.source):
+                owner = wait.owner or wait
+                if tokens[owner.start].place <= place <= tokens[owner.stop - 1].place and (
+                    re.search("wait|not allowed here", message)
+                ):
+                    return wait_refusal(run.source.place(wait))
             if re.search(r'"std_logic_\w+" not found in library', message):
                 message += "; this GHDL was built without Synopsys's packages, so use numeric_std"
+            if "dynamic slice" in message or "bounds of a slice" in message:
+                message = "a slice at a variable position needs a fixed width; "
+                message += "write it as `v(i + 3 downto i)`"
+            if any(tokens[n.body - 1].place == place for n in run.source.root.children):
+                place = self._culprit(run, top)  # the error is in a function that we added
             return Refused(f"{place}: {_UNSUPPORTED if _INTERNAL.search(message) else message}")
         if _CRASH.search(run.log) or _MESSAGE.search(run.log):
             return Refused(f"{self._culprit(run, top)}: {_UNSUPPORTED}")

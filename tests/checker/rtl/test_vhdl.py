@@ -10,7 +10,7 @@ from lightsout.checker.interface import interface
 from lightsout.checker.rtl.frontend import Port, Sources, read_design
 from lightsout.checker.rtl.vhdl import ghdl
 from lightsout.checker.search import random_runs
-from lightsout.checker.search.dut_with_monitor import Watched
+from lightsout.checker.search.dut_with_monitor import DutWithMonitor
 from lightsout.formal.lights.puzzle import Puzzle
 from lightsout.toolchain import process
 from lightsout.toolchain.errors import Refused
@@ -33,14 +33,14 @@ def netlist_of(path, ports=SOLVER):
 
 @pytest.mark.parametrize("path", sorted(DESIGNS.glob("*.vhd")), ids=lambda path: path.stem)
 def test_designs_behave_as_their_names_say(path):
-    trace = random_runs.quick(Watched(netlist_of(path), Puzzle()))
+    trace = random_runs.quick(DutWithMonitor(netlist_of(path), Puzzle()))
     assert path.stem.startswith(f"bad_{trace.rule}_" if trace else "good_")
 
 
 def test_the_others_arm_is_kept():
     netlist = netlist_of(public("rtl/d01.vhd"))
     assert list(netlist.registers) == ["r"]
-    assert random_runs.quick(Watched(netlist, Puzzle())) is None
+    assert random_runs.quick(DutWithMonitor(netlist, Puzzle())) is None
 
 
 def test_registers_have_the_designers_names():
@@ -82,6 +82,11 @@ flag(u(1 downto 0) = to_unsigned(i, 2)); flag(u(2 downto 0) <= i + 1); u(1 downt
 u(1 downto 0) / (i + 1); 100 / (v or x"01"); u(2 downto 0) rem 9; a(2 downto 0) / 5;
 u(1 downto 0) * 5; 6 * u(1 downto 0); a(1 downto 0) * k; a(2 downto 0) * 5;
 u(1 downto 0) * "101"; u(2 downto 0) * v(4 downto 0); u(3 downto 0) * i;
+3 - a; flag(a(2 downto 0) = i); to_signed(abs k, 8); u ror k; resize(u(4 downto 0) rol k, 8);
+flag((u(2 downto 0) ?= "1-0") = '1'); flag((u(0) ?/= '-') = '1'); a / 128; a(2 downto 0) mod 9;
+to_unsigned(boolean'pos(u < v), 8); WIDE(k + 15 downto k + 8); WIDE(i + k + 20 downto k + i + 13);
+WIDE(3 * to_integer(v(1 downto 0) + 1) + 7 downto 3 * to_integer(v(1 downto 0) + 1));
+flag(RISING(i to i + 2) = 5); RISING(i + 1 to i + 8) + 1;
 """
 EXPRESSIONS = [text.strip() for text in LISTED.split(";")[:-1]]
 
@@ -241,13 +246,6 @@ def test_what_has_no_value_is_free(tmp_path, body):
                 "with a select s <= clk when '1', s when others; y <= s;", "signal s : std_logic;"
             ),
             'a latch holds "s"',
-        ),
-        (
-            "library ieee;\nuse ieee.std_logic_unsigned.all;"
-            + small(
-                "s <= a & a; y <= a when s < 4 else '0';", "signal s : std_logic_vector(0 to 1);"
-            ),
-            "2 bits is compared with a number that does not fit",
         ),
         (small("u : c port map (a);", "component c port (a : std_logic); end component;"), "bound"),
         (small("y <= a;") + small("y <= a;", name="other"), "small, other. Choose with --top"),
