@@ -48,6 +48,7 @@ class Writer:
         self.signals = [Signal("a", 7), Signal("b", 7)]  # those that an expression may read
         self.functions = []  # each with its number of arguments
         self.lines, self.helpers, self.names = [], [], 0
+        self.in_routine = False
         self.reg = "logic" if modern else "reg"
 
     def module(self):
@@ -248,7 +249,12 @@ class Writer:
         )
         if self.chance(0.03):
             loop = f"{start}; repeat ({count}) begin {steps} {step}; end"
-        return f"begin : {self.fresh('loop')} integer {counter}; {loop} end"
+        label = self.fresh("loop")
+        if self.in_routine:
+            return f"begin : {label} integer {counter}; {loop} end"
+        # Icarus lets other blocks run during a named one, which can then miss a change.
+        self.lines.append(f"integer {counter};")
+        return f"begin {loop} end"
 
     def combinational(self, body):
         """`a` is read first, since a simulator never runs an `always @*` that reads nothing."""
@@ -322,11 +328,11 @@ class Writer:
     def routine(self, result):
         """The inputs of a function or a task, and a body that reads only them."""
         outer, inputs = self.signals, [self.new_signal(8), self.new_signal()]
-        self.signals = list(inputs)
+        self.signals, self.in_routine = list(inputs), True
         first = f"{result.name} = {self.expression()};"
         self.signals.append(result)
         body = f"{first} {self.statement(result, '=')}"
-        self.signals = outer
+        self.signals, self.in_routine = outer, False
         return inputs, body
 
     def function(self):
