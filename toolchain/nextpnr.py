@@ -26,15 +26,25 @@ class Report:
 
 def run(program: str, flags: Sequence[str], cells: str, seconds: float) -> Report:
     """Place and route a design that is given as Yosys JSON."""
-    argv = [process.find(program, REMEDY), *flags, "--json", "in.json", *REPORT_FLAGS]
+    with tempfile.TemporaryDirectory(prefix="lightsout-") as folder:
+        return run_in(Path(folder), program, flags, cells, seconds)
+
+
+def run_in(folder: Path, program: str, flags: Sequence[str], cells: str, seconds: float) -> Report:
+    """As `run`, in a folder that has the files which the flags name."""
+    (folder / "in.json").write_text(cells, encoding="utf-8")
+    run_tool([program, *flags, "--json", "in.json", *REPORT_FLAGS], folder, seconds)
+    return read_report(folder)
+
+
+def run_tool(argv: Sequence[str], folder: Path, seconds: float) -> None:
+    """Run nextpnr, or one of the packers that its YoWASP package brings."""
+    program, *arguments = argv
+    path = process.find(program, REMEDY)
     process.warm(program)
-    with tempfile.TemporaryDirectory(prefix="lightsout-") as name:
-        folder = Path(name)
-        (folder / "in.json").write_text(cells, encoding="utf-8")
-        code, log = process.run(argv, folder, seconds)
-        if code != 0:
-            raise ToolError(f"nextpnr failed with exit code {code}", log)
-        return read_report(folder)
+    code, log = process.run([path, *arguments], folder, seconds)
+    if code != 0:
+        raise ToolError(f"{program.removeprefix('yowasp-')} failed with exit code {code}", log)
 
 
 def read_report(folder: Path) -> Report:

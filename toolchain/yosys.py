@@ -20,8 +20,12 @@ READ_RTLIL = """
 NAME_REGISTERS = f"setattr -set {REGISTER} 1 t:$*dff* %co:+[Q] w:* %i"
 # Amaranth gives an array's elements wires such as `a[0]`, which Yosys's ABC9 pass takes for bits.
 HIDE_ELEMENTS = "rename -hide w:*]"
-_MAP_MEMORIES = "memory_collect; memory_map; dffunmap"
-TO_GATES = f"{_MAP_MEMORIES}; {NAME_REGISTERS}; techmap; opt_clean"
+# `techmap` resolves an `x` in whichever way saves gates, so it must not meet one. A constant `x`
+# becomes an undriven wire, which the reader takes for a free input. Operators that make an `x` of
+# their own are refused: Amaranth writes none, and guards its own kind of division against zero.
+_KEEP_X = "setundef -anyseq; delete t:$anyseq; select -assert-none t:$shiftx t:$div t:$mod t:$pow"
+_MAP = f"memory_collect; memory_map; dffunmap; {NAME_REGISTERS}; {_KEEP_X}; techmap"
+TO_GATES = f"{_MAP}; opt_clean"
 
 
 def run(script: str, files: Mapping[str, str], seconds: float = 600) -> str:
@@ -53,12 +57,7 @@ def gates_to_simulate(rtlil: str) -> Netlist:
 def gates_of_verilog(verilog: str) -> Netlist:
     """The gates of a module as Yosys writes them. Nothing is optimised on the way."""
     script = "read_verilog -noopt in.v; setattr -unset init; proc -noopt -norom"
-    return read_json(
-        run(
-            f"{script}; {_MAP_MEMORIES}; {NAME_REGISTERS}; techmap; write_json out",
-            {"in.v": verilog},
-        )
-    )
+    return read_json(run(f"{script}; {_MAP}; write_json out", {"in.v": verilog}))
 
 
 def verilog_of_rtlil(rtlil: str) -> str:

@@ -55,6 +55,7 @@ class _Reader:
 
     def read(self) -> Netlist:
         outputs = {}
+        self._check_drivers()
         for name, port in self.module["ports"].items():
             if port["direction"] == "output":
                 outputs[name] = port["bits"]
@@ -75,13 +76,27 @@ class _Reader:
             self.builder.netlist.inputs[X] = self.unknowns
         return self.builder.finish(words)
 
+    def _check_drivers(self) -> None:
+        """To keep one of a net's drivers and drop the others would hide a short circuit."""
+        driven: list[_Net] = ["0", "1"]
+        for name, port in self.module["ports"].items():
+            if port["direction"] == "inout":
+                raise Refused(f"the port {name} goes both ways, which is not supported")
+            if port["direction"] == "input":
+                driven += port["bits"]
+        for cell in self.module["cells"].values():
+            if cell["type"] in (*_GATES, "$_DFF_P_"):
+                driven.append(_pin(cell, "Y" if cell["type"] in _GATES else "Q"))
+        if len(set(driven)) < len(driven):
+            raise Refused("a net has more than one driver")
+
     def _sort_cells(self) -> dict[_Net, _Cell]:
         flip_flops = {}
         for cell in self.module["cells"].values():
             if cell["type"] in _GATES:
                 self.drivers[_pin(cell, "Y")] = cell
             elif cell["type"] == "$_DFF_P_":
-                if [_pin(cell, "C")] != self.module["ports"][self.clock]["bits"]:
+                if [_pin(cell, "C")] != self.module["ports"].get(self.clock, {}).get("bits"):
                     raise Refused(f"a flip-flop is not clocked by {self.clock}")
                 flip_flops[_pin(cell, "Q")] = cell
             elif cell["type"] != "$scopeinfo":

@@ -1,0 +1,88 @@
+"""The Verilog that `--bus wishbone` writes does only what the proven peripheral can.
+
+So the bus's proofs hold for that file, and so do those of the core inside it.
+"""
+
+import functools
+import time
+from collections.abc import Callable, Iterator
+from pathlib import Path
+
+from lightsout.checker.search.dut_with_monitor import DutWithMonitor
+from lightsout.design.bus.peripheral import Core, Peripheral
+from lightsout.design.export import bus, netlists
+from lightsout.design.lights.core import LightsOut
+from lightsout.design.sudoku.core import Sudoku
+from lightsout.formal.lights.puzzle import Puzzle
+from lightsout.proofs.engines import equivalence
+from lightsout.proofs.engines.results import Job, Property, Result, Status, stated_by
+from lightsout.proofs.lights.lemmas import walk
+from lightsout.proofs.lights.lemmas.digits import Unproven
+from lightsout.proofs.lights.ports_only import by_the_checker
+from lightsout.proofs.standalone import run_as_script
+from lightsout.toolchain import yosys
+
+_Proof = Callable[[str, Path, float], Result]  # given its name, its folder and its time limit
+
+
+def peripheral(
+    core: Callable[[], Core], verilog: str | None, name: str, folder: Path, seconds: float
+) -> Result:
+    """The exported peripheral, core and all, has the proven netlist's outputs and next state."""
+    proven = netlists.elaborated(Peripheral(core()))
+    shipped = yosys.gates_of_verilog(bus.verilog(core()) if verilog is None else verilog)
+    return equivalence.prove(name, proven, shipped, folder, seconds)
+
+
+def core_inside(core: Callable[[], LightsOut], name: str, folder: Path, seconds: float) -> Result:
+    """The core that the peripheral is built around keeps every rule.
+
+    The family's proofs do not show this. They read the bare core's Verilog, from which Yosys may
+    have dropped a flip-flop that this one still has.
+    """
+    built, deadline = core(), time.monotonic() + seconds
+    puzzle = Puzzle(built.rows, built.cols, built.states, built.fewest)
+    gates = netlists.elaborated(built)
+    try:
+        walk.prove(gates, puzzle, deadline - time.monotonic())
+    except Unproven:
+        circuit = DutWithMonitor(gates, puzzle)
+        return by_the_checker(name, circuit, folder, deadline - time.monotonic())
+    return Result(name, Status.PROVEN)
+
+
+def job(
+    core: Callable[[], LightsOut],
+    verilog: str | None = None,
+    name: str = "shipped.bus",
+    slow: bool = True,
+) -> Job:
+    """Prove a Lights Out peripheral's text: the one given, or the one that `export` writes."""
+    inside = stated_by(name, core_inside, "lemmas: BDDs and z3")
+    proofs = _text(name, core, verilog) | {inside: functools.partial(core_inside, core)}
+    return _job(name, proofs, slow)
+
+
+def _text(name: str, core: Callable[[], Core], verilog: str | None) -> dict[Property, _Proof]:
+    claim = stated_by(name, peripheral, equivalence.ENGINE)
+    return {claim: functools.partial(peripheral, core, verilog)}
+
+
+def _job(name: str, proofs: dict[Property, _Proof], slow: bool) -> Job:
+    title = "The Wishbone peripheral: the exported Verilog"
+    return Job(name, title, list(proofs), functools.partial(_run, proofs), 600, slow)
+
+
+def _run(proofs: dict[Property, _Proof], folder: Path, seconds: float) -> Iterator[Result]:
+    for claim, proof in proofs.items():
+        yield proof(claim.name, folder, seconds)
+
+
+JOBS = [
+    job(LightsOut, name="shipped.bus.5x5", slow=False),
+    job(functools.partial(LightsOut, fewest=True), name="shipped.bus.fewest"),
+    _job("shipped.bus.sudoku", _text("shipped.bus.sudoku", Sudoku, None), slow=True),
+]
+
+if __name__ == "__main__":
+    run_as_script(__file__)
