@@ -42,6 +42,18 @@ def refuse_timing(source: Source, signals: Signals) -> None:
             raise Refused(f"{head[0].place}: synthesis drops all but a waveform's first value")
 
 
+def refuse_wildcards_in_equality(circuit: Circuit) -> None:
+    """To a simulator, `v = "1-0"` is false. Synthesis may take the `-` as a wildcard."""
+    gates, live = Gates(circuit.drivers()), circuit.live_bits()
+    for cell in circuit.cells:
+        compares = cell.kind in ("$eq", "$ne") and cell.outputs[0] in live
+        if compares and any("x" in (gates.constant(net) or "") for net in cell.inputs):
+            raise Refused(
+                f"{cell.place}: this compares with a value such as '-' or 'X', on which simulation "
+                "and synthesis disagree. For a wildcard, use std_match"
+            )
+
+
 def wait_refusal(place: Place) -> Refused:
     return Refused(
         f"{place}: this wait makes no register. A process may wait once, at its top, "

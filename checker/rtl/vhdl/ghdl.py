@@ -106,6 +106,7 @@ def _read(ghdl: Ghdl, tokens: Sequence[Token], top: str) -> _Reading:
     repairs.widen_positions(circuit)
     signals = disagreements.Signals(circuit)
     disagreements.refuse_timing(source, signals)
+    disagreements.refuse_wildcards_in_equality(circuit)
     doubts = [
         *disagreements.check_sensitivity(source, signals),
         *disagreements.check_shared_variables(source, signals),

@@ -73,6 +73,7 @@ class _Finder:
                 if cell.kind not in HOLDERS and self.edges[cell.outputs[0]][-1:] != [test]:
                     self.edges[cell.outputs[0]].append(test)
                     pending += self.readers[cell.outputs[0]]
+        self.traces: dict[tuple[Net, Net, int, int, int], list[_Tree]] = {}
         self.stored: dict[Net, int] = defaultdict(int)  # of each mux, the bits that make registers
 
         # Each gate that depends on an edge gets a twin, in which the tests are true.
@@ -159,6 +160,12 @@ class _Finder:
 
     def _trace(self, holder: Cell, net: Net, low: int, high: int, shift: int) -> list[_Tree]:
         """What each of the signal's bits from `low` to `high` is between edges."""
+        key = holder.outputs[0], net, low, high, shift
+        if key not in self.traces:
+            self.traces[key] = self._follow(holder, net, low, high, shift)
+        return self.traces[key]
+
+    def _follow(self, holder: Cell, net: Net, low: int, high: int, shift: int) -> list[_Tree]:
         cell = self.drivers.get(net)
         if cell is holder and shift == 0:
             return [_Bits(net, 0, "kept")] * (high - low)

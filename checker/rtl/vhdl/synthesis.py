@@ -143,10 +143,12 @@ class Ghdl:
         source = run.source
         steps = [
             node
-            for node in source.of_kind(*STATEMENTS, "process")
+            for node in source.of_kind(*STATEMENTS, "process", "generate")
             if not node.owner or node.owner.kind == "process"
         ]
-        steps.sort(key=lambda node: node.kind != "instance")  # or the others would not be reached
+        steps.sort(
+            key=lambda node: all(n.kind != "instance" for n in node.walk())
+        )  # to reach the rest
 
         def fails(count: int) -> bool:
             cuts = [

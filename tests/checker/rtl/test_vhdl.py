@@ -33,7 +33,12 @@ def netlist_of(path, ports=SOLVER):
 
 @pytest.mark.parametrize("path", sorted(DESIGNS.glob("*.vhd")), ids=lambda path: path.stem)
 def test_designs_behave_as_their_names_say(path):
-    trace = random_runs.quick(DutWithMonitor(netlist_of(path), Puzzle()))
+    try:
+        trace = random_runs.quick(DutWithMonitor(netlist_of(path), Puzzle()))
+    except Refused as refusal:
+        if "built without Synopsys's packages" not in str(refusal):
+            raise
+        pytest.skip("this GHDL has no std_logic_unsigned")
     assert path.stem.startswith(f"bad_{trace.rule}_" if trace else "good_")
 
 

@@ -214,6 +214,7 @@ IN_SIMULATION = f"constant SIM : boolean := false{OFF}or true{ON};"
         (["y <= a when SIM else not a;", IN_SIMULATION], ":5:1: .* translate_off"),
         (["process begin wait until a = 3; y <= a; end process;"], ":4:15: this wait"),
         (["process begin y <= a; wait until clk = '1'; end process;"], ":4:23: this wait"),
+        (['y <= a when a = "1-0-" else not a;'], ":4:15: .* std_match"),
         (["y <= a, not a after 5 ns;"], ":4:1: .* waveform"),
         (
             [comb('y <= x"0"; if rising_edge(clk) then y <= a; end if;')],
