@@ -12,8 +12,8 @@ from lightsout.checker.testbench import replay
 from lightsout.checker.testbench.templates import binary
 from lightsout.checker.testbench.verilog import bench
 from lightsout.checker.trace import Trace
-from lightsout.formal.contract import LONGEST_STALL
-from lightsout.formal.lights import linear
+from lightsout.formal.lights import systemverilog
+from lightsout.formal.lights.puzzle import Puzzle
 from lightsout.toolchain import process
 from lightsout.toolchain.errors import OutOfTime, ToolError
 from lightsout.toolchain.gates.reader import X
@@ -58,13 +58,21 @@ def _text(design: Design, trace: Trace, needed: dict[str, int]) -> str:
         "rules",
         design,
         rule=trace.rule,
-        puzzle=trace.puzzle,
-        longest_stall=LONGEST_STALL,
-        quiet=["".join(map(str, pattern)) for pattern in linear.solution(trace.puzzle).quiet],
+        rules=_rules(trace.puzzle),
         steps=[(len(list(run)), inputs) for inputs, run in itertools.groupby(cycles)],
         needed=assignments(needed),
         others=assignments({n: value for n, value in trace.power_up.items() if n not in needed}),
     )
+
+
+def _rules(puzzle: Puzzle) -> str:
+    """The rules module, with each assertion turned into a call of the testbench's task `rule`.
+
+    The design's own assertions must stay off, and a simulator's switch turns off all or none.
+    The module is renamed, in case the design's files hold the kit's copy.
+    """
+    text = systemverilog.rules(puzzle).replace("lights_out_rules", f"{bench.NAME}_rules")
+    return re.sub(r"(: rule_(\w+)\s+)assert \(", rf'\1{bench.NAME}.rule("\2", ', text)
 
 
 def _design_arguments(design: Design, sources: Sources, folder: Path) -> list[str]:
