@@ -74,3 +74,21 @@ class Harness(Elaboratable):
         for name, happens in self.covers(m).items():
             named(f"cover_{name}").d.comb += Cover(~ResetSignal() & happens)
         return m
+
+
+def reset_probe(part: wiring.Component) -> Signal:
+    """Put a flip-flop into a part that is 0 exactly if it was reset in the cycle before.
+
+    An Amaranth component has no reset pin to watch. Its reset is whatever the design around it does
+    to its registers, and this one gets the same treatment.
+    """
+    was_running, elaborate = Signal(), part.elaborate
+
+    def with_probe(platform: object) -> Module:
+        m = Module()
+        m.submodules.itself = elaborate(platform)
+        m.d.sync += was_running.eq(1)
+        return m
+
+    part.elaborate = with_probe
+    return was_running

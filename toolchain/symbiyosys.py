@@ -27,14 +27,15 @@ class TaskOutcome:
 
     verdict: TaskVerdict
     verdicts: dict[str, TaskVerdict]
-    traces: dict[str, Stimulus]
+    traces: dict[str, Stimulus]  # from power-up
+    open_steps: dict[str, Stimulus]  # where the induction step fails, from any state
     log: str
 
 
 def run(config: Path, task: str, seconds: float) -> TaskOutcome:
     """Run a task in the configuration's folder. A property is named after its module."""
     folder = config.parent
-    smt.check_z3(folder)  # SymbiYosys reports a dead solver only as a broken pipe
+    smt.check_z3()  # SymbiYosys reports a dead solver only as a broken pipe
     argv = [process.find("yowasp-sby"), *_TOOLS, "-f", config.name, task]
     code, log = process.run(argv, folder, seconds)
     work = folder / f"{config.stem}_{task}"
@@ -43,7 +44,7 @@ def run(config: Path, task: str, seconds: float) -> TaskOutcome:
         cause = next((line for line in log.splitlines() if "ERROR" in line), "no report")
         raise ToolError(f"SymbiYosys failed with exit code {code}: {cause}", log)
 
-    outcome = TaskOutcome(_VERDICTS[code], {}, {}, log)
+    outcome = TaskOutcome(_VERDICTS[code], {}, {}, {}, log.replace(f"{folder}/", ""))
     # The report passes a property that has become a constant, so see what the solver was given.
     model = (work / "model" / "design_smt2.smt2").read_text("utf-8")
     checked = re.findall(r"(?m)^\(define-fun .* Bool .* state\).* ; (_witness_\S+)$", model)
@@ -54,8 +55,9 @@ def run(config: Path, task: str, seconds: float) -> TaskOutcome:
             outcome.verdicts[named[1]] = (
                 "fail" if "failure" in marks else "unknown" if marks else "pass"
             )
-            if (trace := case.get("tracefile")) and "induct" not in trace:
-                outcome.traces[named[1]] = _read_witness(work / trace)
+            if trace := case.get("tracefile"):
+                traces = outcome.open_steps if "induct" in trace else outcome.traces
+                traces[named[1]] = _read_witness(work / trace)
     return outcome
 
 

@@ -34,6 +34,7 @@ class Console(wiring.Component):
     """Both games on a monitor. It runs on the pixel clock."""
 
     def __init__(self) -> None:
+        self._vga, self._sudoku = Vga(), SudokuGame()  # the parts that have proofs
         cores = {
             "lights": In(Socket(5)),  # for a 5×5 core with `fewest`
             "sudoku": In(Socket(36)),  # for a 9×9 core
@@ -43,9 +44,10 @@ class Console(wiring.Component):
     def elaborate(self, platform: object) -> Module:
         m = Module()
         parts = m.submodules
-        parts.vga, parts.keyboard, parts.mouse = Vga(), Keyboard(PIXEL_HERTZ), Mouse(PIXEL_HERTZ)
+        parts.vga = self._vga
+        parts.keyboard, parts.mouse = Keyboard(PIXEL_HERTZ), Mouse(PIXEL_HERTZ)
         parts.pointer, parts.panel = Pointer(), panel.Panel()
-        parts.lights, parts.sudoku, parts.referee = LightsGame(), SudokuGame(), Referee()
+        parts.lights, parts.sudoku, parts.referee = LightsGame(), self._sudoku, Referee()
         for name in PINS:
             wiring.connect(m, parts[name].pins, wiring.flipped(getattr(self, name)))
         for name in ("lights", "sudoku"):

@@ -4,13 +4,14 @@ from lightsout.design.bus.peripheral import Peripheral
 from lightsout.formal.bus.covers import covers
 from lightsout.formal.bus.invariants import invariants
 from lightsout.formal.bus.monitor import BusMonitor
-from lightsout.formal.harness import Harness
+from lightsout.formal.harness import Harness, reset_probe
 
 
 def harness(peripheral: Peripheral) -> Harness:
     """Its inputs are the bus's, so the host may do anything in any cycle, even break Wishbone."""
-    registers = peripheral._registers
-    monitor = BusMonitor(peripheral.wb, peripheral.irq, registers.core, registers.identity.rows)
+    registers, core = peripheral._registers, peripheral._core
+    rows, was_running = registers.identity.rows, reset_probe(core)
+    monitor = BusMonitor(peripheral.wb, peripheral.irq, core, was_running, rows)
     return Harness(
         peripheral, monitor, invariants(registers, monitor), lambda m: covers(m, monitor)
     )

@@ -1,4 +1,4 @@
-"""The rules of the Wishbone peripheral, as a monitor that sees only the bus and the core's ports.
+"""The rules of the Wishbone peripheral, as a monitor that sees the bus and the core's own ports.
 
 It assumes nothing about the host, nor about the core. The addresses are those of the manual, and
 are written out here so that a change to the design's map fails the proof.
@@ -35,9 +35,10 @@ class BusMonitor(Monitor):
     what holds for the followed row holds for all rows.
     """
 
-    def __init__(self, wb: Any, irq: Value, core: Any, rows: int) -> None:
+    def __init__(self, wb: Any, irq: Value, core: Any, was_running: Value, rows: int) -> None:
         self.wb, self.irq, self.core, self.rows = wb, irq, core, rows
         super().__init__(RULES)
+        self.was_running = was_running  # the core was not reset in the cycle before
         self.any_row = self.choices["any_row"] = Signal(range(rows), name="any_row")
         self.followed_row = Signal(range(rows), reset_less=True)
         self.written = Signal(len(core.board_row))  # that row of the puzzle, as the host wrote it
@@ -71,7 +72,7 @@ class BusMonitor(Monitor):
         self.rule(m, "one_reply", ~wb.ack | due)
 
         # So every puzzle meets a core fresh from reset, and the core's own proofs apply to it.
-        self.rule(m, "undisturbed", core.resetn == self.running)
+        self.rule(m, "undisturbed", self.was_running == past(m, self.running))
 
         offering = self.running & (self.rows_in < self.rows)
         self.rule(m, "puzzle", core.valid == offering)

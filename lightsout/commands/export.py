@@ -1,4 +1,4 @@
-"""Write the core as one self-contained Verilog file."""
+"""Write the core as one self-contained Verilog file, or its rules or its proof for other tools."""
 
 import argparse
 import functools
@@ -7,37 +7,66 @@ import tempfile
 import time
 from pathlib import Path
 
-from lightsout import terminal
+from lightsout import kit, own_files, terminal
 from lightsout.checker import pictures, reference
+from lightsout.checker.search.dut_with_monitor import DutWithMonitor
 from lightsout.commands import options, verilog_output
-from lightsout.design.export import lights
+from lightsout.design.export import lights, netlists
+from lightsout.formal.lights.puzzle import Puzzle
 from lightsout.proofs.bus import peripheral as bus
+from lightsout.proofs.bus import shipped
 from lightsout.proofs.engines import runner
 from lightsout.proofs.engines.results import Job
-from lightsout.proofs.lights import family
+from lightsout.proofs.lights import family, induction
+from lightsout.toolchain import process, yosys
+from lightsout.toolchain.errors import Refused
 
 
 def add_arguments(parser: argparse.ArgumentParser) -> None:
     options.add_verilog_output(parser)
     options.add_core(parser)
-    parser.add_argument(
-        "--prove",
-        action="store_true",
-        help="prove the very file that is written; with --bus, the design that it is written from",
-    )
+    add = parser.add_argument
+    add("--prove", action="store_true", help="prove the very file that is written")
+    add("--kit", type=Path, metavar="DIR", help="write the core with its rules in SystemVerilog")
+    add("--certificate", type=Path, metavar="DIR", help="write its proof as AIGER and DIMACS files")
     options.add_timeout(parser, 300, "with --prove: give up after this long (default: 300)")
 
 
 def run(arguments: argparse.Namespace) -> int:
     puzzle = reference.check_puzzle(options.puzzle(arguments))
-    verilog = verilog_output.write(reference.core_for(puzzle), lights.verilog, arguments)
+    core = functools.partial(reference.core_for, puzzle)
+    if arguments.kit or arguments.certificate:
+        _write_for_other_tools(puzzle, arguments)
+        if arguments.output == "-" and not arguments.prove:
+            return 0
+    verilog = verilog_output.write(core(), lights.verilog, arguments)
     if not arguments.prove:
         return 0
     if arguments.bus:
-        jobs = [family.job(puzzle), bus.job(functools.partial(reference.core_for, puzzle), "bus")]
+        jobs = [family.job(puzzle), bus.job(core, "bus"), shipped.job(core, verilog)]
     else:
         jobs = [family.job(puzzle, verilog=verilog)]
     return _prove(jobs, arguments.timeout)
+
+
+def _write_for_other_tools(puzzle: Puzzle, arguments: argparse.Namespace) -> None:
+    if arguments.bus or arguments.header:
+        raise Refused("a kit or a certificate is about the bare core: leave out --bus and --header")
+    if arguments.certificate and not induction.fits(puzzle):
+        raise Refused(
+            "a certificate is made only for two colours, up to 5×5, and without --fewest. "
+            "`export --prove` proves any core."
+        )
+    if arguments.kit and arguments.kit.resolve() == Path(arguments.certificate or "/").resolve():
+        raise Refused("the kit and the certificate each need a folder of their own")
+    process.warm(yosys.PROGRAM)
+    if arguments.kit:
+        own_files.write(arguments.kit, kit.files(puzzle))
+    if arguments.certificate:
+        circuit = DutWithMonitor(netlists.exported(reference.core_for(puzzle)), puzzle)
+        own_files.write(arguments.certificate, induction.certificate_of(circuit))
+    for folder in filter(None, (arguments.kit, arguments.certificate)):
+        print(f"Written. Start with {folder / 'README.md'}.", file=sys.stderr)
 
 
 def _prove(jobs: list[Job], timeout: float) -> int:

@@ -2,9 +2,7 @@
 
 import argparse
 import json
-import tempfile
 from collections.abc import Sequence
-from pathlib import Path
 
 from lightsout import store, terminal
 from lightsout.checker import pictures
@@ -46,8 +44,7 @@ def run(arguments: argparse.Namespace) -> int:
         save(job)
     shown: set[str] = set()
     try:
-        with tempfile.TemporaryDirectory(prefix="lightsout-") as folder:
-            smt.check_z3(Path(folder))
+        smt.check_z3()
         with terminal.progress("Proving", sum(len(job.properties) for job in jobs)) as advance:
             for job, result in runner.run(jobs, BUILD, arguments.timeout):
                 results[job.name][result.name] = result

@@ -1,7 +1,8 @@
 """The console's sync timing is right for all time, and nothing in play changes a fixed clue.
 
 The rules are in `formal/console/`, and `sby/video.sby` and `sby/clues.sby` say how SymbiYosys
-checks them. Each part is proven with all its inputs free, so the rest cannot upset it.
+checks them. Each part is proven with all its inputs free, so the rest cannot upset it. A third
+proof, on the whole console, covers the wiring in between.
 """
 
 from collections.abc import Iterator
@@ -9,7 +10,7 @@ from pathlib import Path
 
 from lightsout.design.console.inputs.keyboard import KEYSTROKE
 from lightsout.design.console.layout import Button
-from lightsout.formal.console import clues, harness, invariants, video
+from lightsout.formal.console import clues, harness, invariants, video, wiring
 from lightsout.proofs.engines.induction import Induction
 from lightsout.proofs.engines.results import Job, Result, properties
 from lightsout.proofs.standalone import run_as_script
@@ -21,6 +22,7 @@ VIDEO_INVARIANTS = properties(
 VIDEO_COVERS = properties("console.cover", video.COVERS, video.VideoMonitor, "simulation")
 CLUE_RULES = properties("console.clues", clues.RULES, clues.ClueMonitor)
 CLUE_COVERS = properties("console.cover", clues.COVERS, clues.ClueMonitor, "simulation")
+WIRING_RULES = properties("console.wiring", wiring.RULES, wiring.WiringMonitor)
 
 
 def _typed(digit: int) -> dict[str, int]:
@@ -64,6 +66,13 @@ def prove_clues(folder: Path, seconds: float) -> Iterator[Result]:
     return _clues(folder, seconds).prove(CLUE_RULES)
 
 
+def prove_wiring(folder: Path, seconds: float) -> Iterator[Result]:
+    a_line = [(800, dict[str, int]())]
+    return Induction("wiring.sby", harness.wiring(), folder, seconds, script=a_line).prove(
+        WIRING_RULES
+    )
+
+
 def cover(folder: Path, seconds: float) -> Iterator[Result]:
     yield from _clues(folder, seconds).cover(CLUE_COVERS)
     yield from _video(folder, seconds).cover(VIDEO_COVERS)
@@ -72,6 +81,7 @@ def cover(folder: Path, seconds: float) -> Iterator[Result]:
 JOBS = [
     Job("console.clues", "The console: fixed clues", CLUE_RULES, prove_clues),
     Job("console.video", "The console: video timing", VIDEO_RULES + VIDEO_INVARIANTS, prove_video),
+    Job("console.wiring", "The console: wiring", WIRING_RULES, prove_wiring, 600, slow=True),
     Job("console.cover", "The console: covers", CLUE_COVERS + VIDEO_COVERS, cover, slow=True),
 ]
 

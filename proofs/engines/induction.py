@@ -4,6 +4,7 @@ Every trace that it finds is replayed on the harness's gates, which writes the w
 """
 
 import functools
+import re
 import time
 from collections.abc import Callable, Iterator, Sequence
 from dataclasses import dataclass, replace
@@ -14,7 +15,7 @@ from typing import Any
 from lightsout.design.pins import to_rtlil
 from lightsout.formal.harness import Harness
 from lightsout.proofs.engines import scripted
-from lightsout.proofs.engines.results import Property, Result, Status
+from lightsout.proofs.engines.results import Job, Property, Result, Status
 from lightsout.toolchain import symbiyosys, yosys
 from lightsout.toolchain.errors import OutOfTime
 from lightsout.toolchain.gates.netlist import Netlist
@@ -39,27 +40,56 @@ class Induction:
     script: scripted.Script = ()
 
     def __post_init__(self) -> None:
-        self._config = (resources.files("lightsout.sby") / self.config).read_text("utf-8")
+        # A configuration ends with Python that elaborates the usual harness. This one replaces it.
+        text = (resources.files("lightsout.sby") / self.config).read_text("utf-8")
+        self._config = text.partition("# The harness is elaborated")[0]
         self._rtlil = to_rtlil(self.harness, "harness")
-        (self.folder / self.config).write_text(self._config, "utf-8")
-        (self.folder / "harness.il").write_text(self._rtlil, "utf-8")
 
     def prove(self, properties: Sequence[Property]) -> Iterator[Result]:
-        """Induction proves the rules and the invariants together, or none of them."""
-        outcome, results = self._run("prove", properties, self.seconds)
-        closed = outcome.verdict == "pass"
-        for label, result in results.items():
+        """Prove the rules and the invariants together.
+
+        An invariant that fails is dropped, and the rest are tried without it. So it is named, and
+        takes with it only what really rests on it.
+        """
+        kept, dropped = list(properties), list[Result]()
+        while True:
+            outcome, results = self._run("prove", kept, self.seconds)
+            failing = (outcome.traces | outcome.open_steps).keys() & results.keys()
+            if not failing or any(label.startswith("rule") for label in failing):
+                break
+            dropped += [self._dropped(results[label], outcome, label) for label in sorted(failing)]
+            kept = [prop for prop in kept if _label(prop) not in failing]
+
+        suspects = []
+        for prop, (label, result) in zip(kept, results.items(), strict=True):
             if result.status is Status.ERROR:
                 yield result
-            elif closed and outcome.verdicts[label] == "pass":
+            elif outcome.verdict == outcome.verdicts[label] == "pass":
                 yield replace(result, status=Status.PROVEN)
-            elif label in outcome.traces and label.startswith("invariant"):
-                yield self._replayed(result, Status.FAILED, outcome.traces[label])[0]
-            elif closed or label.startswith("invariant"):
+            elif label.startswith("rule"):
+                suspects.append(prop)
+            else:
                 yield replace(result, detail=_NOT_CLOSED)
-        if not closed:
-            checked = [prop for prop in properties if _label(prop) in outcome.verdicts]
-            yield from self._hunt([prop for prop in checked if _label(prop).startswith("rule")])
+        hunted = list(self._hunt(suspects)) if suspects else []
+        yield from hunted
+        # Once a rule is seen broken, the design is at fault, and no invariant need be looked into.
+        explained = any(result.status is Status.FAILED for result in hunted)
+        for result in dropped:
+            if result.status is Status.UNDECIDED and not explained and not self.script:
+                [found] = self._hunt([prop for prop in properties if prop.name == result.name])
+                yield found if found.status is Status.FAILED else result
+            else:
+                yield result
+
+    def _dropped(self, result: Result, outcome: symbiyosys.TaskOutcome, label: str) -> Result:
+        """The result of an invariant that fails, with the log of that attempt."""
+        result = replace(result, log=f"{result.name}.log")
+        (self.folder / result.log).write_text(outcome.log, "utf-8")
+        if label in outcome.traces:
+            return self._replayed(result, Status.FAILED, outcome.traces[label])[0]
+        detail = "the induction step breaks it, from the state at the start of its waveform"
+        step = self._replayed(result, Status.UNDECIDED, outcome.open_steps[label])[0]
+        return replace(step, detail=detail, trace=None)
 
     def cover(self, covers: Sequence[Property]) -> Iterator[Result]:
         """Find a trace for each cover."""
@@ -96,7 +126,8 @@ class Induction:
                 yield replace(result, status=Status.BOUNDED, detail=detail)
             elif label in outcome.traces:
                 failed, rule = self._replayed(result, Status.FAILED, outcome.traces[label])
-                yield failed if rule else _error(result, "its counterexample does not replay")
+                replays = rule or label.startswith("invariant")
+                yield failed if replays else _error(result, "its counterexample does not replay")
             else:
                 yield replace(result, detail="the search stopped at another rule's failure")
 
@@ -105,6 +136,7 @@ class Induction:
     ) -> tuple[symbiyosys.TaskOutcome, dict[str, Result]]:
         """The outcome, and each property as `undecided`, or as an `error` if it was not there."""
         start, log = time.monotonic(), f"{task}.log"
+        self._write(properties)
         outcome = symbiyosys.run(self.folder / self.config, task, seconds)
         (self.folder / log).write_text(outcome.log, "utf-8")
         results = {}
@@ -114,6 +146,15 @@ class Induction:
                 result = _error(result, "SymbiYosys never checked it: it was optimised away")
             results[_label(prop)] = result
         return outcome, results
+
+    def _write(self, properties: Sequence[Property]) -> None:
+        """Write the harness, and a configuration that leaves out its other assertions."""
+        labels = re.findall(r"(?m)^module \\harness\.((?:rule|invariant)_\w+)$", self._rtlil)
+        others = sorted(set(labels) - set(map(_label, properties)))
+        removals = "".join(f"chformal -assert -remove c:*{label}.*\n" for label in others)
+        config = f"{self._config.rstrip()}\n{removals}\n[files]\nharness.il\n"
+        (self.folder / self.config).write_text(config, "utf-8")
+        (self.folder / "harness.il").write_text(_with_sources(self._rtlil, properties), "utf-8")
 
     def _simulate(
         self, port: str, properties: Sequence[Property], status: Status, missed: str
@@ -140,6 +181,8 @@ class Induction:
         cycles = Simulator(gates).replay(stimulus)
         rule = next((name for n, name in enumerate(rules) if cycles[-1]["broken"] >> n & 1), None)
         trace = self.as_trace(power_up, cycles, rule)
+        if status is Status.FAILED:
+            result = replace(result, detail=f"false in cycle {len(cycles) - 1:,} after power-up")
         return replace(result, status=status, waveform=waveform, trace=trace), rule
 
     @functools.cached_property
@@ -148,6 +191,20 @@ class Induction:
 
     def _depth(self, task: str) -> str:
         return self._config.partition(f"{task}: depth ")[2].split()[0]
+
+
+def harness_lines(harness: Harness, jobs: Sequence[Job]) -> list[str]:
+    """For a configuration that is run by hand: the harness, in Yosys's RTLIL format."""
+    properties = [prop for job in jobs for prop in job.properties]
+    return _with_sources(to_rtlil(harness, "harness"), properties).splitlines()
+
+
+def _with_sources(rtlil: str, properties: Sequence[Property]) -> str:
+    """Mark each assertion with the line that states it, for SymbiYosys to name if it fails."""
+    for prop in properties:
+        before_assertion = rf"(?ms)^module \\harness\.{_label(prop)}$.*?^(?= *cell \$check)"
+        rtlil = re.sub(before_assertion, rf'\g<0>  attribute \\src "{prop.source}"\n', rtlil)
+    return rtlil
 
 
 def _label(prop: Property) -> str:

@@ -35,7 +35,7 @@ class Property:
 
 @dataclass(frozen=True)
 class Result:
-    """What became of a property. `log` and `waveform` are files in the job's folder."""
+    """What became of a property. The files that it names are in its job's folder."""
 
     name: str
     status: Status
@@ -44,6 +44,7 @@ class Result:
     log: str = ""
     trace: Any = None  # the run that shows it, in a form that its puzzle can draw
     waveform: str = ""
+    questions: Sequence[str] = ()  # the SMT-LIB files that the log names
 
 
 @dataclass(frozen=True)
@@ -56,6 +57,7 @@ class Job:
     run: Callable[[Path, float], Iterable[Result]]  # given its folder and its time limit
     seconds: float = 120
     slow: bool = False  # only under `make prove-all`
+    missing: Callable[[], str] = str  # what must be installed before it can run, if anything
 
 
 def properties(

@@ -9,6 +9,7 @@ from lightsout.checker.search import random_runs
 from lightsout.checker.search.dut_with_monitor import DutWithMonitor
 from lightsout.checker.trace import Trace
 from lightsout.design.lights.core import LightsOut
+from lightsout.proofs.engines.questions import Questions
 from lightsout.proofs.engines.results import Job, Result, Status, stated_by
 from lightsout.proofs.lights.symbolic_run import Run
 from lightsout.toolchain import smt
@@ -48,7 +49,7 @@ def _run(
     folder: Path,
     seconds: float,
 ) -> Iterator[Result]:
-    smt.check_z3(folder)
+    smt.check_z3()
     core = form(LightsOut())
     for theorem in theorems:
         result = settle(theorem, core, folder, seconds)
@@ -61,27 +62,18 @@ def _run(
 def settle(theorem: Theorem, core: Netlist, folder: Path, seconds: float) -> Result:
     """Prove or refute one theorem. z3's queries and a log stay in `folder`."""
     name = theorem.__name__
-    log = folder / f"{name}.log"
-    log.write_text("")
-
-    def satisfy(question: str, goal: Wire) -> set[int] | None:
-        query = folder / f"{name}.{question}.smt2"
-        ones = smt.satisfy(goal, seconds, query)
-        with log.open("a") as file:
-            print(f"z3 {query.name}: {'unsat' if ones is None else 'sat'}", file=file)
-        return ones
-
-    result = Result(name, Status.ERROR, detail="the theorem makes no claim", log=log.name)
+    questions = Questions(folder, name, seconds)
+    result = Result(name, Status.ERROR, detail="the theorem makes no claim")
     for number, claim in enumerate(theorem(core)):
         given = claim.given or claim.run.builder.true
-        if (ones := satisfy(f"{number}.counterexample", given & ~claim.holds)) is not None:
-            trace = _at_the_ports(claim.run, ones)
-            return replace(result, status=Status.FAILED, detail="", trace=trace)
-        # A claim whose premise never comes true would hold of any design.
-        if claim.given and satisfy(f"{number}.premise_is_reached", given) is None:
-            return replace(result, status=Status.UNDECIDED, detail="its premise never comes true")
-        result = replace(result, status=Status.PROVEN, detail="")
-    return result
+        if (ones := questions.violation(f"claim{number}", given & ~claim.holds)) is not None:
+            result = Result(name, Status.FAILED, trace=_at_the_ports(claim.run, ones))
+            break
+        if claim.given and not questions.can_happen(f"claim{number}", given):
+            result = Result(name, Status.UNDECIDED, detail="its premise never comes true")
+            break
+        result = Result(name, Status.PROVEN)
+    return questions.attached_to(result)
 
 
 def _at_the_ports(run: Run, ones: set[int]) -> Trace:

@@ -37,7 +37,7 @@ def _engine(fact: Fact) -> str:
 def _run(
     box: int, prefix: str, facts: Sequence[Fact], folder: Path, seconds: float
 ) -> Iterator[Result]:
-    smt.check_z3(folder)
+    smt.check_z3()
     prover = Prover(Step(netlists.elaborated(Sudoku(box)), Rules(box)), folder, seconds)
     for fact in facts:
         yield replace(prover.settle(fact), name=f"{prefix}.{fact.name}")
@@ -97,7 +97,9 @@ class Prover:
 
         # A free wire may have taken a value that its gates cannot give it, so ask again with them.
         for number in itertools.compress(itertools.count(), doubts):
-            ones = smt.satisfy(premise & ~goals[number], self.seconds, query.with_suffix(".all"))
+            ones = smt.satisfy(
+                premise & ~goals[number], self.seconds, query.with_suffix(".uncut.smt2")
+            )
             if ones is not None:
                 return self._failure(fact, f"goal {number} of '{name}'", ones)
         if not possible:

@@ -36,11 +36,12 @@ valid = Lemma(theorems.grid_is_valid, [in_step, checked])
 keeps_clues = Lemma(theorems.grid_keeps_clues, [in_step, checked, clues])
 complete = Lemma(theorems.no_solution_is_missed, [ahead])
 ends = Lemma(theorems.search_ends, [work_falls])
+answers = Lemma(theorems.done_comes, [in_step, ends])
 
 FACTS: list[Fact] = [
     *(ram, counting, only_empty, conflicts, candidate, sound),
     *(in_step, guess, chain, no_overflow, clues, checked, ahead, work_falls),
-    *(valid, keeps_clues, complete, ends),
+    *(valid, keeps_clues, complete, ends, answers),
 ]
 JOBS = [
     prover.job(2, "search", FACTS, seconds=300, slow=False),

@@ -6,7 +6,8 @@ after it. `Implication(given, holds)` reads as `if (given) assert (&holds);`. `n
 about it is a claim about every grid. `search.py` says how each theorem is proven.
 """
 
-from lightsout.formal.logic import Implication, less, some
+from lightsout.formal.handshake import Phase
+from lightsout.formal.logic import Implication, has_value, less, some
 from lightsout.formal.sudoku.invariants import Parts, work_left
 from lightsout.proofs.sudoku.step import Step
 
@@ -44,3 +45,14 @@ def search_ends(step: Step) -> Parts:
     falls = less(work_left(then), work_left(now))
     goes_on = now.searching & now["resetn"] & ~then["done"]
     return {"number": Implication(goes_on, [then.searching, falls])}
+
+
+def done_comes(step: Step) -> Parts:
+    """Seen at the ports: each cycle of the wait for done lowers that number, so the wait ends."""
+    now, then = step.now, step.next
+    waits = [
+        has_value(each.wires["recorder.phase"], Phase.WAIT.value) & ~each["done"]
+        for each in (now, then)
+    ]
+    still_waiting = waits[0] & now["resetn"] & ~then["done"]
+    return {"wait": Implication(still_waiting, [waits[1], less(work_left(then), work_left(now))])}

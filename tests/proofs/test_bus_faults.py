@@ -36,3 +36,17 @@ def test_a_fault_is_found(monkeypatch, tmp_path, rule, file, old, new):
     assert results[f"bus.{rule}"].status == "failed"
     assert (tmp_path / results[f"bus.{rule}"].waveform).exists()
     assert not any(result.status.passed for result in results.values())
+
+
+@pytest.mark.parametrize(
+    "rule, old, new",
+    [
+        ("puzzle", "inner.eq(outer)", 'inner.eq(~outer if port == "board_row" else outer)'),
+        ("answer", "outer.eq(inner)", 'outer.eq(~inner if port == "key_row" else inner)'),
+        ("undisturbed", "ResetInserter(~socket.resetn)(core)", "core"),
+    ],
+)
+def test_a_fault_in_the_wiring_to_the_core_is_found(monkeypatch, tmp_path, rule, old, new):
+    monkeypatch.setattr(peripheral, "plug", edited("design/socket.py", old, new)["plug"])
+    results = {r.name: r for r in proof.job(lambda: LightsOut(2, 3), "bus").run(tmp_path, 180)}
+    assert results[f"bus.{rule}"].status == "failed"

@@ -7,6 +7,7 @@ from lightsout.formal.console import clues, harness, video
 from lightsout.proofs.console import parts
 
 VGA, GAME = "design/console/vga.py", "design/console/games/sudoku.py"
+CONSOLE = "design/console/console.py"
 GUARD = "~(self.playing & (cell.author == Author.CLUE))"
 FAULTS = [
     ("start", VGA, "early.eq(count >= pulse)", "early.eq((count >= pulse) | (pulse == 2))"),
@@ -40,3 +41,18 @@ def test_a_fault_is_found(monkeypatch, tmp_path, rule, file, old, new):
 def test_a_fault_that_the_script_misses_is_no_pass(monkeypatch, tmp_path):
     found = results(monkeypatch, tmp_path, GAME, GUARD, f"{GUARD} | (number == 80) & self.erase")
     assert set(found.values()) == {"undecided"}
+
+
+@pytest.mark.slow
+@pytest.mark.parametrize(
+    "rule, old, new",
+    [
+        ("pins", "_draw(m, game)\n", "_draw(m, game); m.d.comb += self.vga.hsync.eq(1)\n"),
+        ("reset", "        return m\n", "        from amaranth import ResetInserter\n"
+         "        return ResetInserter(parts.vga.x == 9)(m)\n"),
+    ],
+)  # fmt: skip
+def test_a_fault_in_the_wiring_to_a_proven_part_is_found(monkeypatch, tmp_path, rule, old, new):
+    monkeypatch.setattr(harness, "Console", edited(CONSOLE, old, new)["Console"])
+    found = {result.name: result.status for result in parts.prove_wiring(tmp_path, 600)}
+    assert found[f"console.wiring.{rule}"] == "failed"

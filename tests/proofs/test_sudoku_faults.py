@@ -19,6 +19,11 @@ FAULTS = {
         "solution_is_ahead",
         ["no_solution_is_missed"],
     ),
+    "a wire from the propagator inverted": (
+        ("core.py", "conflicts.eq(found.conflicts)", "conflicts.eq(found.conflicts ^ 1)"),
+        "grid_is_checked",
+        ["grid_is_valid"],
+    ),
     "a short stack": (
         ("core.py", "capacity=shape.cells", "capacity=2"),
         "stack_is_a_chain",
@@ -32,7 +37,7 @@ FAULTS = {
     "a digit that is retried for ever": (
         ("core.py", "stack.entry.options.eq(untried)", "stack.entry.options.eq(stack.top.options)"),
         "one_place_falls",
-        ["search_ends"],
+        ["search_ends", "done_comes"],
     ),
 }
 

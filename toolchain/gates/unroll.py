@@ -21,12 +21,22 @@ class Unrolling:
     def __init__(self, netlist: Netlist, start: Given = _NOTHING) -> None:
         self.netlist, self.builder = netlist, Builder()
         self.inputs: list[dict[str, list[Wire]]] = []  # of each cycle so far
-        self._start = self._state = self._words(netlist.registers, start, "start")
+        self.start = self._state = self._words(netlist.registers, start, "start")
 
     @property
     def state(self) -> list[Wire]:
         """Every flip-flop, as it is now."""
         return flat(self._state)
+
+    def restart(self, start: Given) -> None:
+        """Before the first cycle, give some flip-flops values that are made of others' symbols."""
+        self.start = self._state = {
+            name: [
+                self._wire(start.get(net, old))
+                for net, old in zip(word, self.start[name], strict=True)
+            ]
+            for name, word in self.netlist.registers.items()
+        }
 
     def any_bits(self, count: int, name: str = "any") -> list[Wire]:
         """New symbols. A claim must hold for all their values."""
@@ -56,7 +66,7 @@ class Unrolling:
                 for name, word in words.items()
             }
 
-        return Stimulus(numbers(self._start), list(map(numbers, self.inputs)))
+        return Stimulus(numbers(self.start), list(map(numbers, self.inputs)))
 
     def _words(self, nets: dict[str, list[int]], given: Given, when: str) -> dict[str, list[Wire]]:
         words = {}
