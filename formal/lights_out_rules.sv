@@ -130,10 +130,12 @@ module lights_out_rules #(
 
   // ---- The puzzle
 
-  // With three states, the spare code 3 counts as 0.
+  // The sum modulo STATES. With three states, the spare code 3 counts as 0.
   function automatic digit_t add(input digit_t a, input digit_t b);
+    logic [2:0] sum;
     if (STATES == 2) return a ^ b;
-    return BITS'((3'(a) + 3'(b)) % 3'd3);
+    sum = 3'(a) + 3'(b);
+    return BITS'(sum == 6 ? 3'd0 : sum >= 3 ? sum - 3'd3 : sum);
   endfunction
 
   // The board does not wrap: beyond its edge there is nothing.

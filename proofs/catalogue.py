@@ -10,6 +10,7 @@ from lightsout.proofs.lights import (
     handshake,
     induction,
     ports_only,
+    rules_sv,
     shipped,
 )
 from lightsout.proofs.sudoku import handshake as sudoku_handshake
@@ -21,6 +22,7 @@ JOBS = [
     handshake.JOBS[0],
     *answer.JOBS,
     *ports_only.JOBS,
+    *rules_sv.JOBS,
     handshake.JOBS[1],
     *shipped.JOBS,
     *bitstream.JOBS,
