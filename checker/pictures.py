@@ -5,7 +5,11 @@ from collections.abc import Mapping
 from itertools import zip_longest
 
 from lightsout.checker.trace import INPUTS, OUTPUTS, Exchange, Grid, Trace, from_port
+from lightsout.formal.lights import linear
 from lightsout.formal.lights.puzzle import Puzzle
+
+Grids = dict[str, tuple[Grid, str]]
+"""Grids by their titles, each with its symbols."""
 
 
 def symbols(states: int) -> tuple[str, str]:
@@ -48,7 +52,7 @@ def timeline(trace: Trace, start: int, end: int, zero: int = 0) -> str:
     return "\n".join("  ".join(map(str.rjust, row, widths)) for row in rows)
 
 
-def grids(trace: Trace, exchange: Exchange) -> dict[str, tuple[Grid, str]]:
+def grids(trace: Trace, exchange: Exchange) -> Grids:
     """The board, the key, and the lights that the key leaves on, as far as there are any."""
     puzzle = trace.puzzle
     lights, presses = symbols(puzzle.states)
@@ -66,12 +70,13 @@ def grids(trace: Trace, exchange: Exchange) -> dict[str, tuple[Grid, str]]:
 def counterexample(trace: Trace, last_cycles: int = 20) -> str:
     """What went wrong, on which board, and the cycles that led there."""
     end = len(trace.cycles) - 1
-    exchanges = trace.exchanges()
-    parts = [headline(trace)]
-    if exchanges:
-        parts.append(side_by_side(grids(trace, exchanges[-1])))
-    parts.append(timeline(trace, max(0, end + 1 - last_cycles), end))
-    return "\n\n".join(parts)
+    sentences, shown = explanation(trace)
+    parts = [
+        "\n".join([headline(trace), *sentences]),
+        side_by_side(shown),
+        timeline(trace, max(0, end + 1 - last_cycles), end),
+    ]
+    return "\n\n".join(filter(None, parts))
 
 
 def headline(trace: Trace) -> str:
@@ -84,3 +89,57 @@ def headline(trace: Trace) -> str:
         when += f", {end - exchanges[-1].last_row} after the last row of board {len(exchanges)}"
     sentence = trace.puzzle.rules[trace.rule]
     return f"The rule `{trace.rule}` is broken {when}.\nThe rule: {sentence}"
+
+
+def explanation(trace: Trace) -> tuple[list[str], Grids]:
+    """Which way a counterexample's answer is wrong and what came before, and the grids to see."""
+    exchanges = trace.exchanges()
+    if not exchanges:
+        return [], {}
+    puzzle, last = trace.puzzle, exchanges[-1]
+    lights, presses = symbols(puzzle.states)
+    sentences, shown = [], grids(trace, last)
+    if trace.rule == "solvable" and last.solvable:
+        sentences.append("It said solvable, but no key clears the board.")
+    elif trace.rule == "solvable" and not any(map(any, last.board)):
+        sentences.append("It said unsolvable, but every light is off already.")
+    elif trace.rule == "solvable":
+        sentences.append("It said unsolvable, but this key clears the board.")
+        shown["a right key"] = _some_key(last.board, puzzle), presses
+    elif trace.rule == "key" and "left on" in shown:
+        sentences.append("The key leaves these lights on.")
+    elif trace.rule == "key":
+        sentences.append("The key holds the code 3, which is no number of presses.")
+    elif trace.rule == "fewest":
+        shortest = _shortest_like(last.key, puzzle)
+        given, needed = (sum(map(sum, key)) for key in (last.key, shortest))
+        sentences.append(f"The key has {given} presses, but the board can be cleared in {needed}.")
+        shown["shortest key"] = shortest, presses
+    # A shortened trace keeps an earlier board only if the failure needs it.
+    if len(exchanges) > 1:
+        earlier = exchanges[-2]
+        sentences.append(f"The board before it {_fate(earlier, puzzle)}.")
+        shown = {"board before": (earlier.board, lights)} | shown
+    return sentences, shown
+
+
+def _some_key(board: Grid, puzzle: Puzzle) -> Grid:
+    """A key for a solvable board, from the specification's algebra and not from any design."""
+    key = -linear.solution(puzzle).inverse @ [light for row in board for light in row]
+    return list((key % puzzle.states).reshape(puzzle.rows, puzzle.cols).tolist())
+
+
+def _shortest_like(key: Grid, puzzle: Puzzle) -> Grid:
+    """The shortest key that does what this one does."""
+    keys = (
+        linear.quiet_patterns(puzzle).reshape(-1, puzzle.rows, puzzle.cols) + key
+    ) % puzzle.states
+    return list(keys[keys.sum(axis=(1, 2)).argmin()].tolist())
+
+
+def _fate(exchange: Exchange, puzzle: Puzzle) -> str:
+    if exchange.solvable is False:
+        return "was answered as unsolvable"
+    if len(exchange.key) == puzzle.rows:
+        return "was answered with a key"
+    return "was cut short by a reset"

@@ -44,6 +44,14 @@ class Findings:
         limits = f"{self.seconds:.0f} s, with {process.MEMORY_GIB} GiB for each search"
         return f"{self.name} was neither proven nor refuted in {limits}."
 
+    def checked(self) -> list[str]:
+        """The files that were given, and those that they include."""
+        given = self.sources.files if self.sources else []
+        names = ["standard input" if str(file) == "-" else str(file) for file in given]
+        if copies := self.design and self.design.copies:
+            names += [copies.origins[name] for name in copies.texts if name not in copies.units]
+        return list(dict.fromkeys(names))
+
     def renamed(self) -> dict[str, str]:
         """The ports that have other names than the contract's."""
         if self.design is None:

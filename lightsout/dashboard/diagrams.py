@@ -1,37 +1,52 @@
-"""Draws traces as timing diagrams."""
+"""Draws traces as timing diagrams. This lays them out, and `timing.svg.j2` does the rest."""
 
-from typing import Any
-
-import yowasp_wavedrom
+from dataclasses import dataclass
+from itertools import groupby
 
 from lightsout.checker.pictures import row_text
 from lightsout.checker.trace import INPUTS, OUTPUTS, Trace
+from lightsout.dashboard import pages
 
 _MATTERS_WITH = {"board_row": "valid", "solvable": "done", "key_row": "key_valid"}
 _MOST_CYCLES = 40
+_DIGIT_WIDTH = 7  # in pixels, as are all lengths
+
+
+@dataclass(frozen=True)
+class Span:
+    """Cycles in which a signal keeps its value, which is None where it does not matter."""
+
+    value: str | None
+    start: int
+    cycles: int
 
 
 def timing_diagram(trace: Trace) -> str:
-    """An SVG of a trace's last cycles. A value that does not matter is hatched."""
-    cycles = trace.cycles[-_MOST_CYCLES:]
-    lanes: list[dict[str, Any]] = [{"name": "clk", "wave": "p" + "." * (len(cycles) - 1)}]
-    for name in INPUTS + OUTPUTS:
-        wave, labels, previous = "", [], ""
-        for ports in cycles:
-            in_reset = not ports["resetn"] and name in OUTPUTS
-            if in_reset or not ports.get(_MATTERS_WITH.get(name, ""), 1):
-                symbol = "x"
-            elif name.endswith("_row"):
-                symbol = "5" if name == "board_row" else "7"  # WaveDrom's blue and green
-                labels.append(row_text(ports[name], trace.puzzle))
-            else:
-                symbol = str(ports[name])
-            wave += "." if symbol == previous and symbol in "01x" else symbol
-            previous = symbol
-        lanes.append({"name": name, "wave": wave, "data": labels})
-    head = {"tock": " ".join(map(str, range(len(trace.cycles))[-_MOST_CYCLES:]))}
-    config = {"hscale": 1 + trace.puzzle.cols // 7}
-    svg: str = yowasp_wavedrom.render({"signal": lanes, "head": head, "config": config})
-    # Five digits fit in a cycle only in smaller type, and a dark page must not show through.
-    style = "<style>text{font-size:9pt}svg{background:#fff}</style></svg>"
-    return svg.removesuffix("</svg>") + style
+    """An SVG of a trace's last cycles, numbered from power-up. A broken rule marks the last."""
+    times = range(len(trace.cycles))[-_MOST_CYCLES:]
+    digits = max(trace.puzzle.cols, len(str(len(trace.cycles))), 4)
+    return pages.render(
+        "timing.svg.j2",
+        times=times,
+        lanes={name: _spans(trace, name, times) for name in INPUTS + OUTPUTS},
+        step=_DIGIT_WIDTH * digits + 13,
+        rule=trace.rule,
+    )
+
+
+def _spans(trace: Trace, name: str, times: range) -> list[Span]:
+    def value(time: int) -> str | None:
+        ports = trace.cycles[time]
+        in_reset = not ports["resetn"] and name in OUTPUTS
+        if in_reset or not ports.get(_MATTERS_WITH.get(name, ""), 1):
+            return None
+        return row_text(ports[name], trace.puzzle) if is_bus else str(ports[name])
+
+    is_bus, spans = name.endswith("_row"), []
+    for shown, group in groupby(times, value):
+        starts = [time - times.start for time in group]
+        if is_bus and shown is not None:  # two equal rows are still two rows
+            spans += [Span(shown, start, 1) for start in starts]
+        else:
+            spans.append(Span(shown, starts[0], len(starts)))
+    return spans

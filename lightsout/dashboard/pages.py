@@ -1,6 +1,7 @@
 """Fills in the templates. All text is escaped."""
 
 import functools
+from datetime import UTC, datetime
 from typing import Any
 
 import jinja2
@@ -24,5 +25,9 @@ def _environment() -> jinja2.Environment:
         trim_blocks=True,
         lstrip_blocks=True,
     )
-    environment.globals |= {"pictures": pictures, "contract": contract}
+    environment.globals |= {"pictures": pictures, "contract": contract, "now": _now}
     return environment
+
+
+def _now() -> str:
+    return datetime.now(UTC).strftime("%Y-%m-%d %H:%M:%S UTC")

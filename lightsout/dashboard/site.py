@@ -19,6 +19,7 @@ def write(build: Path) -> Path:
         (folder / name).write_text(text, encoding="utf-8")
 
     links: dict[str, dict[str, str]] = {}
+    questions: dict[str, dict[str, str]] = {}
     for row in summary.rows:
         path, line = row.property.source.split(":")
         page = f"source/{path.replace('/', '.')}.html"
@@ -36,9 +37,22 @@ def write(build: Path) -> Path:
             if (original := runner.folder_of(row.job, build) / name).is_file():
                 own[kind] = f"evidence/{row.job.name}/{name}{suffix}"
                 put(own[kind], original.read_text("utf-8"))
+        for name in row.result.questions:
+            if (original := runner.folder_of(row.job, build) / name).is_file():
+                path = f"evidence/{row.job.name}/{name}"
+                put(path, original.read_text("utf-8"))
+                questions.setdefault(row.property.name, {})[name] = path
         if row.result.trace:
             own["diagram"] = f"evidence/{row.property.name}.svg"
             put(own["diagram"], diagrams.timing_diagram(row.result.trace))
+
+    # A certificate is shown only beside a current proof of all that it certifies.
+    certificate, certified = {}, [row for row in summary.rows if row.job.name == "induction"]
+    if certified and all(row.status == "proven" for row in certified):
+        for pattern in ("README.md", "*.aag", "*.cnf"):
+            for original in sorted(runner.folder_of(certified[0].job, build).glob(pattern)):
+                certificate[original.name] = f"evidence/certificate/{original.name}"
+                put(certificate[original.name], original.read_text("utf-8"))
 
     put("results.json", formats.as_json(summary))
     put("junit.xml", formats.as_junit(summary))
@@ -49,6 +63,8 @@ def write(build: Path) -> Path:
             "index.html.j2",
             summary=summary,
             links=links,
+            questions=questions,
+            certificate=certificate,
             store=store,
             playable=(folder / "play").is_dir(),
         ),

@@ -32,7 +32,7 @@ PUZZLE = Puzzle(rows=5, cols=5)
 
 
 def key(core: Netlist) -> Iterator[Claim]:
-    """If the flag is high, the key clears the board."""
+    """For the first board after a reset, sent without gaps: if the flag is high, the key works."""
     run = Run(core, PUZZLE)
     board = run.any_grid("board")
     answer = run.play(board)
@@ -40,7 +40,7 @@ def key(core: Netlist) -> Iterator[Claim]:
 
 
 def flag_is_complete(core: Netlist) -> Iterator[Claim]:
-    """If any key clears the board, the flag is high."""
+    """For the first board after a reset, sent without gaps: if it has a key, the flag is high."""
     # To press a key twice changes nothing, so the boards that keys clear are those that they light.
     run = Run(core, PUZZLE)
     answer = run.play(PUZZLE.lit_by(run.any_grid("key")))
@@ -48,7 +48,7 @@ def flag_is_complete(core: Netlist) -> Iterator[Claim]:
 
 
 def flag_is_sound(core: Netlist) -> Iterator[Claim]:
-    """If no key clears the board, the flag is low.
+    """For the first board after a reset, sent without gaps: if it has no key, the flag is low.
 
     A *quiet pattern* is a key that changes nothing. Every press toggles an even number of its
     lights, and a board has no key exactly if an odd number is lit in one of them. Unlike `key`,
@@ -64,7 +64,7 @@ def flag_is_sound(core: Netlist) -> Iterator[Claim]:
 
 
 def timing(core: Netlist) -> Iterator[Claim]:
-    """Five rows are taken, done comes in cycle 1, and any key comes in cycles 2 to 6."""
+    """For the first board after a reset, sent without gaps: done in cycle 1, any key in 2 to 6."""
     run = Run(core, PUZZLE)
     receiving = run.send(run.any_grid("board"))
     first, *sending = run.listen().cycles
@@ -76,7 +76,7 @@ def timing(core: Netlist) -> Iterator[Claim]:
 
 
 def gaps(core: Netlist) -> Iterator[Claim]:
-    """Before any row, a cycle with valid low changes nothing, whatever junk is on board_row."""
+    """Before any row of the first board after a reset, a cycle with valid low changes nothing."""
     for rows_sent in range(PUZZLE.rows):
         run = Run(core, PUZZLE)
         run.send(run.any_bits(rows_sent * PUZZLE.cols, "board"))
@@ -86,7 +86,7 @@ def gaps(core: Netlist) -> Iterator[Claim]:
 
 
 def restart(core: Netlist) -> Iterator[Claim]:
-    """When an answer is over, the core is as if just reset: a reset then would change nothing."""
+    """After the answer to a first board, sent without gaps, the core is as if just reset."""
     for solvable in (False, True):
         run = Run(core, PUZZLE)
         run.send(run.any_grid("board"))

@@ -1,0 +1,285 @@
+"""What the pages say and draw, read in Chromium. Traces and results are made up, so it is quick."""
+
+import base64
+import re
+
+import pytest
+
+from helpers import FIXTURES, ROOT, lightsout, needs, replaced
+from lightsout import store
+from lightsout.benchmarks import play as benchmark
+from lightsout.checker import pictures
+from lightsout.checker.trace import INPUTS, OUTPUTS, Trace, to_port
+from lightsout.dashboard import diagrams, site
+from lightsout.formal.lights.puzzle import Puzzle
+from lightsout.proofs import catalogue
+from lightsout.proofs.engines import runner
+from lightsout.proofs.engines.results import Result, Status
+
+PHONE = {"width": 360, "height": 740}
+DARK = "00000 00000 00000 00000 00000"
+CORNER = "10000 00000 00000 00000 00000"  # as a board, it has no key
+PLUS = "00000 00100 01110 00100 00000"
+CENTRE = "00000 00000 00100 00000 00000"  # the shortest key of PLUS
+
+
+def grid(text):
+    return [list(map(int, row)) for row in text.split()]
+
+
+def trace_of(rule, *exchanges, idle=0, **shape):
+    """A reset, and then each (board, flag, key). A flag of None is a reset in place of done."""
+    puzzle = Puzzle(**shape)
+    cycles = [{"resetn": 0}] + [{"ready": 1}] * idle
+    for board, flag, key in exchanges:
+        cycles += [{"ready": 1, "valid": 1, "board_row": to_port(r, puzzle)} for r in grid(board)]
+        cycles += [{"resetn": 0} if flag is None else {"done": 1, "solvable": flag}]
+        cycles += [{"key_valid": 1, "key_row": to_port(row, puzzle)} for row in grid(key)]
+    quiet = dict.fromkeys(INPUTS + OUTPUTS, 0) | {"resetn": 1}
+    return Trace(puzzle, {}, [quiet | ports for ports in cycles], rule)
+
+
+def clears(key, board, states):
+    """By the rule of the game, apart from the product's algebra."""
+    return not any(
+        (
+            light
+            + sum(
+                presses
+                for y, row in enumerate(key)
+                for x, presses in enumerate(row)
+                if abs(y - r) + abs(x - c) <= 1
+            )
+        )
+        % states
+        for r, lights in enumerate(board)
+        for c, light in enumerate(lights)
+    )
+
+
+SECOND_BOARD = trace_of("solvable", (CORNER, 0, ""), (PLUS, 0, ""))
+
+
+@pytest.mark.parametrize(
+    "trace, words, titles",
+    [
+        (trace_of("solvable", (PLUS, 0, "")), "unsolvable, but this key", "board, a right key"),
+        (trace_of("solvable", (DARK, 0, "")), "every light is off already", "board"),
+        (trace_of("solvable", (CORNER, 1, "")), "said solvable, but no key clears", "board"),
+        (trace_of("key", (PLUS, 1, CORNER)), "leaves these lights on", "board, key, left on"),
+        (trace_of("key", ("0", 1, "3"), rows=1, cols=1, states=3), "the code 3", "board, key"),
+        (
+            trace_of("fewest", ("00", 1, "11"), rows=1, cols=2, fewest=True),
+            "has 2 presses, but the board can be cleared in 0",
+            "board, key, shortest key",
+        ),
+        (SECOND_BOARD, "before it was answered as unsolvable", "board before, board, a right key"),
+        (
+            trace_of("done", (PLUS, 1, CENTRE), (CORNER, 0, "")),
+            "before it was answered with a key",
+            "board before, board",
+        ),
+        (
+            trace_of("done", (PLUS, None, ""), (CORNER, 0, "")),
+            "before it was cut short by a reset",
+            "board before, board",
+        ),
+        (trace_of("reset", idle=1), "The rule `reset` is broken in cycle 1", ""),
+    ],
+)
+def test_a_counterexample_says_which_way_it_is_wrong(trace, words, titles):
+    assert words in pictures.counterexample(trace)
+    assert ", ".join(pictures.explanation(trace)[1]) == titles
+
+
+@pytest.mark.parametrize(
+    "board, shape", [(PLUS, {}), ("0200 2220 0200", {"rows": 3, "cols": 4, "states": 3})]
+)
+def test_the_key_that_is_shown_clears_the_board(board, shape):
+    trace = trace_of("solvable", (board, 0, ""), **shape)
+    key, _ = pictures.explanation(trace)[1]["a right key"]
+    assert clears(key, grid(board), trace.puzzle.states)
+
+
+@pytest.fixture(scope="module")
+def browser():
+    needs(benchmark.chromium_name())
+    with benchmark.chromium() as browser:
+        yield browser
+
+
+@pytest.fixture
+def visit(browser):
+    pages = []
+
+    def visit(path, **options):
+        pages.append(page := browser.new_page(**options))
+        page.goto(path.as_uri())
+        return page
+
+    yield visit
+    for page in pages:
+        page.close()
+
+
+def dashboard(build, jobs, *others):
+    """The page for a run of some jobs, in which all is proven but for the `others`."""
+    instead = {result.name: result for result in others}
+    for job in jobs:
+        results = [instead.get(p.name, Result(p.name, Status.PROVEN)) for p in job.properties]
+        store.save(build, job.name, list(map(store.encode, results)))
+    return site.write(build)
+
+
+MAIN = [job for job in catalogue.JOBS if not job.slow]
+[INDUCTION] = [job for job in MAIN if job.name == "induction"]
+
+
+def leave_files(build, *names):
+    folder = runner.folder_of(INDUCTION, build)
+    folder.mkdir(parents=True)
+    for name in names:
+        (folder / name).write_text(name)
+
+
+@pytest.fixture(scope="module")
+def red(tmp_path_factory):
+    build = tmp_path_factory.mktemp("with space")
+    leave_files(build, "solvable.vcd", "model.aag")
+    failure = Result(
+        "induction.solvable", Status.FAILED, trace=SECOND_BOARD, waveform="solvable.vcd"
+    )
+    return dashboard(build, MAIN, failure)
+
+
+def contrast(page, image, first, second):
+    """WCAG's contrast ratio between two points of an image, as the screen shows them."""
+    shot = base64.b64encode(image.screenshot()).decode()
+    colours = page.evaluate(
+        """async ([shot, points]) => {
+          const image = Object.assign(new Image(), {src: `data:image/png;base64,${shot}`});
+          await image.decode();
+          const canvas = new OffscreenCanvas(image.width, image.height).getContext("2d");
+          canvas.drawImage(image, 0, 0);
+          return points.map(([x, y]) => [...canvas.getImageData(x, y, 1, 1).data.slice(0, 3)]);
+        }""",
+        [shot, [first, second]],
+    )
+    dim, bright = sorted(
+        0.2126 * (r / 255) ** 2.2 + 0.7152 * (g / 255) ** 2.2 + 0.0722 * (b / 255) ** 2.2
+        for r, g, b in colours
+    )
+    return (bright + 0.05) / (dim + 0.05)
+
+
+@pytest.mark.parametrize("theme", ["light", "dark"])
+@pytest.mark.parametrize("where", ["dashboard", "manual"])
+def test_the_lines_of_a_diagram_can_be_seen(visit, red, tmp_path, where, theme):
+    if where == "dashboard":
+        path, svg = red, next(red.parent.rglob("induction.solvable.svg"))
+    else:
+        path, svg = tmp_path / "manual.html", ROOT / "docs/images/timing.svg"
+        path.write_text(f'<img src="{svg.as_uri()}">')
+    # The end of each one-bit signal's last level, and a point beside it, within the same lane.
+    ends = visit(svg).evaluate(
+        """() => ["resetn", "valid", "ready", "done", "key_valid"].map(name => {
+          const line = [...document.querySelectorAll(`#${name} .line`)].at(-1);
+          const {x, y} = line.getPointAtLength(line.getTotalLength());
+          return [x - 10, y];
+        })"""
+    )
+    page = visit(path, color_scheme=theme)
+    for x, y in ends:
+        assert contrast(page, page.locator("img").first, (x, y), (x, y + 4)) > 7
+
+
+@pytest.mark.parametrize("idle", [0, 6, 1200])
+def test_the_axis_counts_cycles_and_marks_the_failing_one(visit, tmp_path, idle):
+    (svg := tmp_path / "timing.svg").write_text(
+        diagrams.timing_diagram(trace_of("solvable", (PLUS, 0, ""), idle=idle))
+    )
+    page, last = visit(svg), idle + 6
+    labels = page.locator("text.cycle")
+    assert labels.all_text_contents() == list(map(str, range(last + 1)))[-40:]
+
+    def labels_over(shape):
+        return page.evaluate(
+            """shape => {
+              const {left, right} = document.querySelector(shape).getBoundingClientRect();
+              return [...document.querySelectorAll("text.cycle")].filter(label => {
+                const box = label.getBoundingClientRect();
+                return left < box.right && box.left < right;
+              }).map(label => +label.textContent);
+            }""",
+            shape,
+        )
+
+    assert labels_over("rect.failing") == labels_over("#done .high") == [last]
+    assert labels_over("#valid .high") == list(range(last - 5, last))
+    assert page.locator("#board_row text").all_text_contents() == PLUS.split()
+
+
+def test_a_cover_marks_no_cycle():
+    assert 'class="failing"' not in diagrams.timing_diagram(trace_of(None, (PLUS, 1, CENTRE)))
+
+
+def test_a_phone_shows_the_failing_cycle_and_its_cause(visit, red):
+    page = visit(red, viewport=PHONE)
+    card = page.locator(".counterexample")
+    assert "It said unsolvable, but this key clears the board." in card.inner_text()
+    assert card.locator("figcaption").all_inner_texts() == ["board before", "board", "a right key"]
+    waveform = card.get_by_role("link", name="waveform").get_attribute("href")
+    assert (red.parent / waveform).read_text() == "solvable.vcd"
+    image = card.locator("img").bounding_box()
+    assert image["x"] < 0 and PHONE["width"] - 50 < image["x"] + image["width"] <= PHONE["width"]
+    assert page.evaluate("document.documentElement.scrollWidth") == PHONE["width"]
+    assert not page.locator("#certificate").count()
+
+
+def test_a_green_page_leads_with_the_core_and_links_its_evidence(visit, tmp_path):
+    files = ["README.md", "model.aag", "witness.aag", "step.cnf"]
+    leave_files(tmp_path, *files, "key.refute.smt2")
+    asked = Result("induction.key", Status.PROVEN, questions=["key.refute.smt2"])
+    page = visit(index := dashboard(tmp_path, MAIN, asked))
+    header = page.locator("header").inner_text()
+    optional = sum(len(job.properties) for job in catalogue.JOBS if job.slow)
+    assert f"Another {optional} are optional" in header
+    assert "not run" not in page.locator("header .counts").inner_text()
+    assert re.search(r"\d{4}-\d\d-\d\d \d\d:\d\d:\d\d UTC", header)
+    names = page.locator(".properties li code").all_text_contents()
+    assert names[:7] == [f"induction.{rule}" for rule in Puzzle().rules]
+    assert "first board after a reset" in page.locator('[id="answer.key"]').inner_text()
+    links = page.locator("#certificate a, .questions a").all()
+    linked = [(index.parent / link.get_attribute("href")).read_text() for link in links]
+    assert linked == ["key.refute.smt2", *files]
+
+
+def test_the_trust_card_claims_only_what_was_run(visit, tmp_path):
+    def trusted(page):
+        lines = visit(page).locator("#trust li").all()
+        return {
+            line.locator("code").inner_text(): line.locator(".badge").inner_text() for line in lines
+        }
+
+    assert set(trusted(dashboard(tmp_path, [])).values()) == {"not run"}
+    late = Result("sudoku.4x4.done_comes", Status.UNDECIDED)
+    main = trusted(dashboard(tmp_path, MAIN, late))
+    assert (main["checker"], main["bitstream"]) == ("proven", "not run")
+    assert main["sudoku.4x4.handshake, sudoku.4x4.search"] == "undecided"
+    # This fails if the card names a job that does not exist.
+    assert set(trusted(dashboard(tmp_path, catalogue.JOBS)).values()) == {"proven"}
+
+
+def test_the_checkers_page_names_its_files_and_its_time(visit, tmp_path):
+    (tmp_path / "rtl").mkdir()
+    (tmp_path / "rtl/header.svh").write_text("`define ONE 1\n")
+    source = (FIXTURES / "good_free_counter.sv").read_text()
+    wrapped = replaced(source, "p ^ {p[3:0], 1'b0}", "p ^ {p[3:0], p[4]}")
+    (tmp_path / "rtl/my solver.sv").write_text(f'`include "header.svh"\n{wrapped}')
+    done = lightsout("check", "rtl/my solver.sv", cwd=tmp_path)
+    page = visit(tmp_path / "build/check/lights_out/index.html", viewport=PHONE)
+    assert page.locator("header code").all_inner_texts() == ["rtl/my solver.sv", "rtl/header.svh"]
+    assert " UTC" in page.locator("header").inner_text()
+    [sentence] = re.findall(r"^(?:It said|The key leaves).*", done.stdout, re.MULTILINE)
+    assert sentence in page.locator(".counterexample").inner_text()
+    assert page.get_by_role("link", name="waveform").get_attribute("href") == "failure.vcd"
