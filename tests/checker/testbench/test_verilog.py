@@ -1,13 +1,17 @@
 """A counterexample's testbench shows the same failure in a real simulator."""
 
+import operator
+
 import pytest
 
-from helpers import FIXTURES, needs, replaced
+from helpers import FIXTURES, ROOT, needs, replaced
+from lightsout.checker import reference
 from lightsout.checker.rtl.frontend import Port, Sources, read_design
 from lightsout.checker.search import random_runs
 from lightsout.checker.search.dut_with_monitor import DutWithMonitor
 from lightsout.checker.testbench.verilog import failure
-from lightsout.checker.trace import Trace
+from lightsout.checker.trace import Trace, to_port
+from lightsout.design.export import lights
 from lightsout.formal.lights.puzzle import Puzzle
 from lightsout.toolchain import process
 from lightsout.toolchain.gates.stimulus import Stimulus
@@ -114,3 +118,34 @@ def test_three_colours_and_fewest_presses(board, answer, printed, tmp_path):
     trace = Trace(Puzzle(1, 2, states=3, fewest=True), {}, cycles([board], 4), "key")
     _, commands = failure.write(design, sources, trace, {}, tmp_path)
     assert simulate(commands, tmp_path)[1].startswith(printed)
+
+
+@pytest.mark.parametrize(
+    ("puzzle", "simulator"),
+    [
+        (Puzzle(1, 1), "iverilog"),
+        (Puzzle(3, 3), "iverilog"),
+        pytest.param(Puzzle(5, 5, 3, fewest=True), "iverilog", marks=pytest.mark.slow),
+        pytest.param(Puzzle(5, 5, 3, fewest=True), "verilator", marks=pytest.mark.slow),
+        pytest.param(Puzzle(32, 32, 3), "iverilog", marks=pytest.mark.slow),
+        pytest.param(Puzzle(32, 32), "verilator", marks=pytest.mark.slow),
+    ],
+    ids=str,
+)
+def test_our_core_passes_in_any_shape(puzzle, simulator, tmp_path):
+    """Its own assertion stays off, and the kit's copy of the rules may stand beside it."""
+    needs(simulator)
+    core = lights.verilog(reference.core_for(puzzle))
+    path = tmp_path / "core.sv"
+    core = replaced(core, "endmodule", "always @(posedge clk) assert (0);\nendmodule")
+    path.write_text(core + (ROOT / "formal/lights_out_rules.sv").read_text())
+    sources = Sources([path], top="lights_out")
+    design = read_design(sources, interface(puzzle.row_bits), 300)
+    lit = puzzle.lit_by([int(cell % 7 < 2) for cell in range(puzzle.cells)], operator.add)
+    board = [light % puzzle.states for light in lit]
+    rows = [to_port(board[n : n + puzzle.cols], puzzle) for n in range(0, len(board), puzzle.cols)]
+    trace = Trace(puzzle, {}, cycles(rows, puzzle.rows + 30), "key")
+    _, commands = failure.write(design, sources, trace, {}, tmp_path)
+    [command] = [line for line in commands.splitlines() if f" {simulator} " in line]
+    code, log = simulate(command, tmp_path)
+    assert code == 0 and "PASS" in log.splitlines(), log
