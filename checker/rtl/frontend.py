@@ -73,7 +73,7 @@ def read_design(sources: Sources, interface: Mapping[str, Port], seconds: float)
         try:
             design = _read(copies, None, interface, sources.ports, deadline, generated=True)
         except Refused as refusal:
-            raise Refused(re.sub(r"^:[\d:]+ ", "", str(refusal))) from None
+            raise Refused(translation.placed(str(refusal))) from None
         return replace(
             design,
             top=translation.top,

@@ -3,16 +3,15 @@
 from collections.abc import Iterable, Mapping, Sequence
 from dataclasses import replace
 
-import z3
-
 from lightsout.checker.rtl.cells import Latch, Lowering
 from lightsout.checker.rtl.operators import Operators, Word
 from lightsout.checker.rtl.ports import CLOCK, RESET
-from lightsout.toolchain.errors import Refused
+from lightsout.toolchain import smt
+from lightsout.toolchain.errors import OutOfTime, Refused
 from lightsout.toolchain.gates.netlist import Builder, Netlist, Op, Wire, flat
 from lightsout.toolchain.gates.reader import X
 
-_SOLVER_MILLISECONDS = 5000
+_Z3_SECONDS = 5
 
 
 def to_netlist(
@@ -194,14 +193,12 @@ def _holding(
 
 def may_be_high(netlist: Netlist, condition: int) -> bool:
     """False only if a net is surely never 1."""
-    functions = {Op.NOT: z3.Not, Op.AND: z3.And, Op.OR: z3.Or, Op.XOR: z3.Xor, Op.MUX: z3.If}
-    terms = {0: z3.BoolVal(False), 1: z3.BoolVal(True)}
-    for net in sorted(netlist.cone([condition]) - {0, 1}):
-        op, operands = netlist.gates[net]
-        terms[net] = functions[op](*[terms[n] for n in operands]) if op else z3.Bool(f"n{net}")
-    solver = z3.SimpleSolver()
-    solver.set(timeout=_SOLVER_MILLISECONDS)
-    return bool(solver.check(terms[condition]) != z3.unsat)
+    builder = Builder()
+    builder.netlist = netlist
+    try:
+        return smt.satisfy(Wire(builder, condition), _Z3_SECONDS) is not None
+    except OutOfTime:
+        return True
 
 
 def _extract(whole: Netlist, registers: Sequence[str], unknowns: Sequence[int]) -> Netlist:

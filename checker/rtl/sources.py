@@ -1,6 +1,5 @@
 """Copies someone's Verilog files under names of our own, so that theirs reach no tool."""
 
-import json
 import re
 import sys
 from collections.abc import Mapping, Sequence
@@ -8,6 +7,7 @@ from dataclasses import dataclass, field
 from pathlib import Path
 
 from lightsout.toolchain.errors import Refused
+from lightsout.toolchain.text import decode
 
 MAX_BYTES = 16_000_000
 """For all of a design's files together."""
@@ -158,11 +158,10 @@ class _Copier:
         return raw
 
     def _decode(self, raw: bytes, origin: str) -> str:
-        encoding = json.detect_encoding(raw)
-        text = raw.decode(encoding, "replace")
+        text = decode(raw)
         if re.search(r"[\x00-\x08\x0e-\x19]", text):
             raise Refused(f"{origin} is a binary file, not Verilog")
-        self.copies.verbatim &= encoding == "utf-8"
+        self.copies.verbatim &= raw.decode(errors="replace") == text
         return re.sub(r"\r\n?", "\n", text).rstrip("\x1a") + "\n"
 
     def _redirect(self, found: re.Match[str], beside: Path) -> str:

@@ -10,6 +10,8 @@ import lightsout as api
 from helpers import FIXTURES, ROOT, assert_refused, lightsout, needs, replaced
 from lightsout.checker import reference, run
 from lightsout.checker.rtl import frontend
+from lightsout.checker.rtl.verilog import hazards
+from lightsout.checker.rtl.vhdl import ghdl, operators, statements
 from lightsout.checker.search.dut_with_monitor import DutWithMonitor
 from lightsout.checker.testbench import cross_check, traffic
 from lightsout.checker.testbench.replay import CannotRun
@@ -85,6 +87,37 @@ def test_a_wrong_design_that_is_read_as_right_gets_no_verdict(
     assert not list(tmp_path.rglob("index.html"))
     _, log = process.run(["sh", "-c", message.splitlines()[-1]], tmp_path, 300)
     assert f"MISMATCH in cycle {cycle}: done is 1 here, and 0 in" in log
+
+
+@pytest.mark.parametrize(
+    "file, module, repair, instead",
+    [
+        ("vhdl_when_without_else_wrong.vhd", statements, "when_as_if", lambda _: []),
+        ("vhdl_signed_against_natural_wrong.vhd", operators, "declare_replacements", lambda *_: []),
+        ("vhdl_translate_off_wrong.vhd", ghdl, "_check_hidden", lambda *_: []),
+        ("event_in_body_wrong.sv", hazards, "check_statements", lambda *_: None),
+        ("short_sensitivity_wrong.sv", hazards, "doubts", lambda *_: []),
+        ("blocking_race_wrong.sv", hazards, "doubts", lambda *_: []),
+    ],
+    ids=lambda value: value if "." in str(value)[-4:] else "",
+)
+def test_the_guard_alone_stops_a_known_misreading(
+    check, monkeypatch, file, module, repair, instead
+):
+    if module in (statements, operators):
+        _, version = process.run([needs("ghdl"), "--version"], ROOT, 60)
+        if not version.startswith("GHDL 2."):
+            pytest.skip("a newer GHDL may read this rightly")
+    monkeypatch.setattr(module, repair, instead)
+    with pytest.raises(api.Refused, match="and the checker read this design differently"):
+        check((FIXTURES / "misread" / file).read_text())
+
+
+def test_wildcards_in_a_matching_case_raise_no_false_alarm(check):
+    choice = """process (all) begin case? std_logic_vector(to_unsigned(n, 3)) is
+        when "1--" => key_row <= p(4); when others => key_row <= p(n); end case?; end process;"""
+    report = check(re.sub(r"with n select.*", choice, VHDL))
+    assert (report.verdict, report.cross_check) == ("proven", "GHDL")
 
 
 def test_a_misreading_that_only_the_counterexample_reaches(check, misread):

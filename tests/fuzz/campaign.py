@@ -19,6 +19,7 @@ from pathlib import Path
 from lightsout.checker.rtl.frontend import Port, Sources, read_design
 from lightsout.checker.testbench.cross_check import CrossCheck, Mismatch
 from lightsout.checker.testbench.replay import CannotRun
+from lightsout.toolchain import fork_server
 from lightsout.toolchain.errors import OutOfTime, Refused
 from lightsout.toolchain.gates.stimulus import Stimulus
 
@@ -136,4 +137,5 @@ def main():
 
 
 if __name__ == "__main__":
-    sys.exit(main())
+    with fork_server.running():
+        sys.exit(main())

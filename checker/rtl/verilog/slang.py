@@ -100,7 +100,7 @@ class Reader:
         outcome = self._run(self._marked, f"{_TREE} --ast-compilation-only {options}")
         return None if outcome.errors else outcome.tree()
 
-    def _attempt(self, memories: bool) -> "_Outcome":
+    def _attempt(self, memories: bool) -> "_SlangRun":
         options = "" if memories else "--no-implicit-memories"
         first = self.processes is None and not self.generated
         options += f" {_TREE}" * first
@@ -167,7 +167,7 @@ class Reader:
             return f"Yosys's slang front end cannot elaborate {what}. Try plainer code", None
         return error.message, None
 
-    def _run(self, texts: dict[str, str], options: str) -> "_Outcome":
+    def _run(self, texts: dict[str, str], options: str) -> "_SlangRun":
         texts, top = _with_plain_modules(texts, self.top)
         words = [_READ, options]
         if top is not None and re.fullmatch(IDENTIFIER, top):
@@ -181,7 +181,7 @@ class Reader:
             folder = Path(name)
             for file, content in files.items():
                 (folder / file).write_text(content, encoding="utf-8")
-            argv = [process.find(yosys.PROGRAM), "-Q", "-T", "script.ys"]
+            argv = [*yosys.command(), "-Q", "-T", "script.ys"]
             with (folder / "stderr").open("wb") as stderr:  # or it could land inside the tree
                 seconds = max(self.deadline - time.monotonic(), 0.01)
                 code, log = process.run(argv, folder, seconds, stderr=stderr)
@@ -194,7 +194,7 @@ class Reader:
         except ValueError:
             found = []
         errors = [entry for entry in found if entry["severity"] in ("error", "fatal")]
-        return _Outcome("" if code else rtlil, errors, log + stderr_text)
+        return _SlangRun("" if code else rtlil, errors, log + stderr_text)
 
 
 _KNOWN_ERRORS: list[tuple[str, Callable[[str, int], str | None] | None, str]] = [
@@ -272,7 +272,7 @@ class _Error:
 
 
 @dataclass(frozen=True)
-class _Outcome:
+class _SlangRun:
     rtlil: str  # empty after a failure
     errors: list[dict[str, Any]]
     log: str

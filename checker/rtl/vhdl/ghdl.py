@@ -4,7 +4,6 @@ As little as possible is left to GHDL, whose synthesis misreads some legal code.
 rewritten in forms that it gets right. Then we read its raw netlist, and find the registers there.
 """
 
-import codecs
 import re
 import tempfile
 import time
@@ -21,6 +20,7 @@ from lightsout.checker.rtl.vhdl.tokens import Place, Token, split
 from lightsout.checker.rtl.vhdl.verilog_writer import Origin, write_verilog
 from lightsout.toolchain import process
 from lightsout.toolchain.errors import Refused
+from lightsout.toolchain.text import decode
 
 REMEDY = (
     "VHDL is read by GHDL; install it with `apt install ghdl`, "
@@ -178,16 +178,12 @@ def read_text(file: Path) -> str:
     """A source file in Latin-1's characters, with plain line ends and no byte-order mark."""
     try:
         with Path(file).open("rb") as stream:
-            data = stream.read(MAX_BYTES + 1).removeprefix(codecs.BOM_UTF8)
+            data = stream.read(MAX_BYTES + 1)
     except OSError as error:
         raise Refused(f"{shown(file)} cannot be read: {error.strerror}") from None
     if len(data) > MAX_BYTES:
         raise Refused(f"{shown(file)} is too large: the limit is {MAX_BYTES:,} bytes of source")
-    try:
-        wide = data.startswith((codecs.BOM_UTF16_LE, codecs.BOM_UTF16_BE))
-        text = data.decode("utf-16" if wide else "utf-8")
-    except UnicodeDecodeError:
-        text = data.decode("latin-1")
+    text = decode(data)
     if re.search(r"[\x00-\x08\x0e-\x19]", text):
         raise Refused(f"{shown(file)} is a binary file, not VHDL")
     if not text.strip():

@@ -4,32 +4,26 @@ A path to an old value is not enough: in a `case` whose arms cover every value, 
 never taken. So z3 is asked whether the conditions along the path can hold together.
 """
 
-import functools
-import operator
 from collections import defaultdict
-from collections.abc import Callable, Collection, Iterator
+from collections.abc import Collection, Iterator
 
-import z3
-
+from lightsout.checker.rtl.gate_order import may_be_high
+from lightsout.checker.rtl.operators import Operators, Word
 from lightsout.checker.rtl.vhdl.dump import HOLDERS, Cell, Circuit, Net, routes
 from lightsout.checker.rtl.vhdl.gates import Gates
 from lightsout.checker.rtl.vhdl.syntax import ADDED, Declaration
 from lightsout.checker.rtl.vhdl.tokens import Place
+from lightsout.formal.logic import every
 from lightsout.toolchain.errors import Refused
+from lightsout.toolchain.gates.netlist import Wire
 
-_SOLVER_MILLISECONDS = 5000
 _DEPTH = 16  # of the gates behind a condition; what lies deeper may have any value
 _STORES = (*HOLDERS, "$dff", "$adff")
-_OPERATIONS: dict[str, Callable[..., z3.ExprRef]] = {
-    "$not": operator.invert,
-    "$and": operator.and_,
-    "$or": operator.or_,
-    "$xor": operator.xor,
-    "$eq": operator.eq,
-    "$ne": operator.ne,
-    "$mux2": lambda select, low, high: z3.If(select == 1, high, low),
-    **{f"$s{name}": getattr(operator, name) for name in ("lt", "le", "gt", "ge")},
-    **{f"$u{name}": getattr(z3, f"U{name.upper()}") for name in ("lt", "le", "gt", "ge")},
+# GHDL's gates that conditions are made of: Yosys's name for each, and its signed operands.
+_OPERATIONS = {
+    **{kind: (kind, "") for kind in ("$not", "$and", "$or", "$xor", "$eq", "$ne")},
+    **{f"$u{name}": (f"${name}", "") for name in ("lt", "le", "gt", "ge")},
+    **{f"$s{name}": (f"${name}", "AB") for name in ("lt", "le", "gt", "ge")},
 }
 
 _Range = tuple[Net, int, int, int]  # some of a net's bits, and how far above the signal's they lie
@@ -67,7 +61,7 @@ class _Paths:
         for cell in circuit.cells:
             for net in cell.inputs:
                 self.readers[net].append(cell)
-        self.terms: dict[Net, z3.BitVecRef] = {}
+        self.logic, self.terms, self.flags = Operators(), dict[Net, Word](), dict[object, Wire]()
 
     def holds(self, signal: Cell) -> bool:
         """Whether some bit of a signal can be chosen as its own value."""
@@ -87,11 +81,13 @@ class _Paths:
         while pending:
             if (entry := pending.pop()) not in seen:
                 seen.add(entry)
-                ways = [z3.And(_flag(up), self._chosen(c, n)) for up, c, n in parents[entry]]
-                rules.append(z3.Implies(_flag(entry), z3.Or(ways)))
+                ways = [self._flag(up) & self._chosen(c, n) for up, c, n in parents[entry]]
+                rules.append(~self._flag(entry) | self.logic.any(ways))
                 pending += [up for up, _, _ in parents[entry]]
-        used = [_flag(e) for e in ends if self.live.get(own, 0) >> e[1] & (1 << e[2] - e[1]) - 1]
-        if used and _possible([*rules, z3.Or(used)]):
+        used = [
+            self._flag(e) for e in ends if self.live.get(own, 0) >> e[1] & (1 << e[2] - e[1]) - 1
+        ]
+        if used and self._possible([*rules, self.logic.any(used)]):
             return True
         pending = list(ends)
         while pending:
@@ -116,22 +112,22 @@ class _Paths:
             while pending:
                 for cell in self.readers[net := pending.pop()]:
                     if cell.kind in _STORES:
-                        sinks += [_flag(net)] * (
+                        sinks += [self._flag(net)] * (
                             cell is not variable and cell.outputs[0] in self.live
                         )
                     elif cell.outputs[0] not in cone:
                         cone.add(cell.outputs[0])
                         pending.append(cell.outputs[0])
-            rules = [z3.Or(sinks)]
+            rules = [self.logic.any(sinks)]
             for net in cone - {own}:
                 cell = self.drivers[net]
                 ways = [
-                    z3.And(_flag(source), self._chosen(cell, number - 1))
+                    self._flag(source) & self._chosen(cell, number - 1)
                     for number, source in enumerate(cell.inputs)
                     if source in cone
                 ]
-                rules.append(z3.Implies(_flag(net), z3.Or(ways)))
-            if _possible(rules):
+                rules.append(~self._flag(net) | self.logic.any(ways))
+            if self._possible(rules):
                 return True
         if bits:
             nets = [
@@ -150,46 +146,47 @@ class _Paths:
             stored = cell is not None and cell.kind in ("$dff", "$adff")
             yield net, not stored and self.gates.constant(net) is None
 
-    def _chosen(self, cell: Cell, number: int) -> z3.BoolRef:
+    def _chosen(self, cell: Cell, number: int) -> Wire:
         """When a gate passes on one of its choices."""
         if cell.kind not in ("$mux2", "$mux4", "$pmux") or number < 0:
-            return z3.BoolVal(True)
+            return self.logic.true
         select = self._term(cell.inputs[0], _DEPTH)
         if cell.kind == "$pmux" and number:  # its first choice is the default
-            return z3.Extract(number - 1, number - 1, select) == 1
-        return select == number
+            return select[number - 1]
+        return self.logic.equal(select, self.logic.constant(number, len(select)))
 
-    def _term(self, net: Net, depth: int) -> z3.BitVecRef:
+    def _term(self, net: Net, depth: int) -> Word:
         if net not in self.terms:
-            self.terms[net] = self._new_term(net, depth)
+            known = self._computed(net, depth)
+            self.terms[net] = known or [self.logic.leaf() for _ in range(net.width)]
         return self.terms[net]
 
-    def _new_term(self, net: Net, depth: int) -> z3.BitVecRef:
-        cell, digits = self.drivers.get(net), self.gates.constant(net)
+    def _computed(self, net: Net, depth: int) -> Word | None:
+        cell, digits, logic = self.drivers.get(net), self.gates.constant(net), self.logic
         if digits and "x" not in digits:
-            return z3.BitVecVal(int(digits, 2), net.width)
-        if cell and depth and all(source.width for source in cell.inputs):
-            operands = (self._term(source, depth - 1) for source in cell.inputs)
-            if cell.kind in _OPERATIONS:
-                term = _OPERATIONS[cell.kind](*operands)
-                return z3.If(term, z3.BitVecVal(1, 1), 0) if z3.is_bool(term) else term
-            if cell.kind == "$extract":
-                return z3.Extract(cell.parameters[0] + net.width - 1, cell.parameters[0], *operands)
-            if cell.kind.startswith("$concat"):
-                return functools.reduce(z3.Concat, operands)
-            if cell.kind in ("$uextend", "$sextend"):
-                extend = z3.ZeroExt if cell.kind == "$uextend" else z3.SignExt
-                return extend(net.width - cell.inputs[0].width, *operands)
-        return z3.BitVec(net.key, net.width)
+            return logic.constant(int(digits, 2), net.width)
+        if not (cell and depth and all(source.width for source in cell.inputs)):
+            return None
+        operands = (self._term(source, depth - 1) for source in cell.inputs)
+        if cell.kind in _OPERATIONS:
+            kind, signed = _OPERATIONS[cell.kind]
+            return logic.apply(kind, dict(zip("AB", operands, strict=False)), signed, net.width)
+        if cell.kind == "$mux2":
+            [select], low, high = operands
+            return logic.choose(select, high, low)
+        if cell.kind == "$extract":
+            return next(operands)[cell.parameters[0] :][: net.width]
+        if cell.kind.startswith("$concat"):
+            return [bit for word in reversed(list(operands)) for bit in word]
+        if cell.kind in ("$uextend", "$sextend"):
+            return logic.fit(next(operands), net.width, signed=cell.kind == "$sextend")
+        return None
 
+    def _flag(self, thing: object) -> Wire:
+        """Stands for the old value's passing through something."""
+        if thing not in self.flags:
+            self.flags[thing] = self.logic.leaf()
+        return self.flags[thing]
 
-def _flag(thing: object) -> z3.BoolRef:
-    """Stands for the old value's passing through something."""
-    return z3.Bool(repr(thing))
-
-
-def _possible(rules: list[z3.BoolRef]) -> bool:
-    solver = z3.SimpleSolver()
-    solver.set(timeout=_SOLVER_MILLISECONDS)
-    solver.add(rules)
-    return bool(solver.check() != z3.unsat)
+    def _possible(self, rules: list[Wire]) -> bool:
+        return may_be_high(self.logic.netlist, every(rules).net)

@@ -99,7 +99,7 @@ class Ghdl:
             Path(self.folder, name).write_text(text, encoding="latin-1")
         argv = [self.program, command, standard, *self.options, "-fno-caret-diagnostics"]
         left = max(self.deadline - time.monotonic(), 0.01)
-        return process.run([*argv, *arguments], self.folder, left)
+        return process.run_capped([*argv, *arguments], self.folder, left)
 
     def _run(self, source: Source, standard: str, top: str) -> _Run:
         added = operators.declare_replacements(source, standard == "--std=08")

@@ -4,7 +4,9 @@ import re
 from pathlib import Path
 
 from lightsout.checker.rtl.sources import shown as printable
-from lightsout.checker.rtl.vhdl import ghdl
+from lightsout.checker.rtl.vhdl import ghdl, statements
+from lightsout.checker.rtl.vhdl.syntax import Source
+from lightsout.checker.rtl.vhdl.tokens import Listing, split
 from lightsout.checker.testbench.replay import CannotRun, Difference, Replay, Simulated
 from lightsout.checker.testbench.vhdl import bench
 from lightsout.checker.testbench.vhdl.harmless import harmless_copies
@@ -25,7 +27,7 @@ class Ghdl(Replay):
 
     def build(self, deadline: float) -> None:
         texts, self.power_up = self._sources()
-        self.texts = harmless_copies(texts)
+        self.texts = harmless_copies([_without_matching_case(text) for text in texts])
         *steps, self.start = self._write_sources(None, self.folder)
         for step in steps:
             code, log = self._call(step, deadline)
@@ -78,3 +80,13 @@ class GhdlFromZeros(Ghdl):
         zeros = dict.fromkeys(self.design.translation.origins, 0)
         texts, changed = with_initial_values(super()._sources()[0], self.design.translation, zeros)
         return texts, {name: 0 for name in changed if name in self.design.netlist.registers}
+
+
+def _without_matching_case(text: str) -> str:
+    """GHDL 2.0's simulator takes no `-` in a `case?` for a wildcard, so it gets an `if` chain."""
+    if not re.search(r"(?i)\b(case|select)\s*\?", ghdl.code_of(text)):
+        return text
+    source = Source(list(split(text, "")))
+    for rewrite in (statements.select_as_case, statements.matching_case_as_if):
+        source = source.edited(rewrite(source))
+    return Listing(source.tokens).texts[""]

@@ -8,7 +8,7 @@ from pathlib import Path
 
 import pytest
 
-from helpers import lightsout, needs, public
+from helpers import FIXTURES, lightsout, needs
 from lightsout.checker.rtl.frontend import Port, Sources, read_design
 from lightsout.toolchain import ice40, process
 from lightsout.toolchain.errors import Refused
@@ -476,6 +476,6 @@ def test_our_own_export_is_read(tmp_path):
 
 
 def test_a_sample_keeps_its_names_and_area():
-    design = read_design(Sources([public("rtl/d05.sv")]), SOLVER, 60)
+    design = read_design(Sources([FIXTURES / "good_two_chases.sv"]), SOLVER, 60)
     assert set(design.netlist.registers) == {"count", "cur", "prev", "rows", "state"}
     assert 30 <= ice40.area(ice40.synthesise(design.synthesisable, "read_rtlil")).flip_flops <= 40

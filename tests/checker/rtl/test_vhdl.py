@@ -5,7 +5,7 @@ import re
 
 import pytest
 
-from helpers import ROOT, needs, public, replaced
+from helpers import ROOT, needs, replaced
 from lightsout.checker.interface import interface
 from lightsout.checker.rtl.frontend import Port, Sources, read_design
 from lightsout.checker.rtl.vhdl import ghdl
@@ -43,7 +43,7 @@ def test_designs_behave_as_their_names_say(path):
 
 
 def test_the_others_arm_is_kept():
-    netlist = netlist_of(public("rtl/d01.vhd"))
+    netlist = netlist_of(DESIGNS / "good_two_process_record.vhd")
     assert list(netlist.registers) == ["r"]
     assert random_runs.quick(DutWithMonitor(netlist, Puzzle())) is None
 
