@@ -21,7 +21,7 @@ from concurrent.futures import ThreadPoolExecutor
 from dataclasses import dataclass
 from typing import Generic, TypeVar
 
-from lightsout.toolchain import process
+from lightsout.toolchain import fork_server, process
 from lightsout.toolchain.errors import OutOfTime, Refused, ToolError
 
 T = TypeVar("T")
@@ -73,7 +73,7 @@ def run(tasks: Sequence[Task[T]], at_once: int = 0) -> Generator[tuple[int, T | 
 def _attend(task: Task[T], report: Callable[[T], None], closed: threading.Event) -> Ended:
     """Start one task, and pass on its events until it ends."""
     deadline = time.monotonic() + task.seconds
-    argv = [sys.executable, "-P", "-c", f"from {__name__} import _serve; _serve()"]
+    argv = fork_server.command(f"{__name__}:_serve")
     one_thread = {"OPENBLAS_NUM_THREADS": "1"}
     with tempfile.TemporaryFile() as order, tempfile.TemporaryFile() as log:
         pickle.dump(task, order)
