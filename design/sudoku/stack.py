@@ -31,8 +31,9 @@ class Stack(wiring.Component):
         m = Module()
         # The oldest entry is at address 1. A push onto the empty stack leaves junk at address 0.
         m.submodules.ram = ram = Memory(shape=self.shape, depth=self.capacity, init=[])
-        write, read = ram.write_port(), ram.read_port()
-        newest = Signal(self.shape, reset_less=True)
+        write, newest = ram.write_port(), Signal(self.shape, reset_less=True, name="newest")
+        # The proofs use this name. From Python 3.13, Amaranth sees none in `a, b = ...`.
+        read = ram.read_port()
         m.d.comb += [write.addr.eq(self.depth), write.data.eq(newest), write.en.eq(self.push)]
         m.d.comb += [read.addr.eq(self.depth - 1), self.top.eq(newest)]
 
