@@ -88,7 +88,8 @@ def test_refusals(solve):
     assert_refused(solve(INKALA[:-1]), "has 80")
     assert_refused(solve("-"), "no puzzle")
     assert_refused(solve(INKALA, "--max-cycles", 0), "--max-cycles")
-    for puzzles, limit in [([INKALA[1:]], 9), ([None], 9), (INKALA, 9), ([INKALA], 0)]:
+    assert solve_sudokus(INKALA, 9) == solve_sudokus([INKALA], 9)
+    for puzzles, limit in [([INKALA[1:]], 9), ([None], 9), ([INKALA], 0)]:
         with pytest.raises(ValueError):
             solve_sudokus(puzzles, limit)
 
