@@ -38,7 +38,7 @@ class Routed:
 
 def synthesise(source: str, read: str = "read_verilog", seconds: float = 600) -> str:
     """The cells after `synth_ice40`, as Yosys JSON. `read` is the command that reads the source."""
-    script = f"{read} in.v; hierarchy -auto-top; synth_ice40 -json out"
+    script = f"{read} in.v; hierarchy -auto-top; {yosys.HIDE_ELEMENTS}; synth_ice40 -json out"
     return yosys.run(script, {"in.v": source}, seconds)
 
 

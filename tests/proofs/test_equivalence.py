@@ -3,14 +3,12 @@
 # ruff: noqa: C408
 
 import functools
-import re
 
 import pytest
 
 from helpers import replaced
 from lightsout.design.export import bus, sudoku
 from lightsout.design.lights.core import LightsOut
-from lightsout.design.sudoku.core import Sudoku
 from lightsout.proofs.bus import shipped
 from lightsout.proofs.engines import equivalence
 from lightsout.proofs.engines.results import Status
@@ -108,24 +106,18 @@ def test_an_x_that_is_shifted_stays_free():
     assert set(gates.inputs[X]) & gates.cone(gates.outputs["y"])
 
 
-@functools.cache
-def small_sudoku():
-    return sudoku.verilog(Sudoku(box=2))
-
-
 @pytest.mark.parametrize(
-    ("pattern", "fault", "place"),
+    ("right", "wrong", "place"),
     [
-        (r"if \(guessing\)", "if (guessing && ~&filled[14:0])", "the next stack.ram"),
-        (r"<= \\stack.ram \[", "<= \\stack.ram [4'h1 ^ ", "the next stack.read__data"),
-        (r"assign empty = ~ filled;", "assign empty = 16'hxxxx;", "the next guesser"),
+        ("if (guessing)", "if (guessing && ~&filled[14:0])", "the next stack.ram"),
+        (r"<= \stack.ram [", r"<= \stack.ram [4'h1 ^ ", "the next stack.read__data"),
+        ("assign empty = ~ filled;", "assign empty = 16'hxxxx;", "the next guesser"),
     ],
     ids=["a rare write is lost", "the wrong word is read", "an x"],
 )
-def test_a_fault_in_the_sudoku_text_fails(pattern, fault, place, tmp_path, monkeypatch):
-    faulty, count = re.subn(pattern, lambda _: fault, small_sudoku())
-    assert count == 1
-    monkeypatch.setattr(sudoku, "verilog", lambda _: faulty)
+def test_a_fault_in_the_sudoku_text_fails(right, wrong, place, tmp_path, monkeypatch):
+    export = sudoku.verilog
+    monkeypatch.setattr(sudoku, "verilog", lambda core: replaced(export(core), right, wrong))
     [result] = shipped_sudoku.JOBS[0].run(tmp_path, 60)
     assert result.status is Status.FAILED and place in result.detail
     assert (tmp_path / result.waveform).exists()
