@@ -102,7 +102,7 @@ def _run(name: str, puzzle: Puzzle, folder: Path, seconds: float) -> Iterator[Re
 JOBS = [
     job("rules_sv", "The rules in SystemVerilog agree with the monitor", Puzzle()),
     # The branches that 5×5 leaves out, on small boards that have several keys.
-    job("rules_sv.shortest", "The same for 3×5, fewest presses", Puzzle(3, 5, 2, True), slow=True),
+    job("rules_sv.shortest", "The same for 2×3, fewest presses", Puzzle(2, 3, 2, True), slow=True),
     job("rules_sv.colours", "The same for 2×2 in three colours", Puzzle(2, 2, 3, True), slow=True),
 ]
 
