@@ -4,19 +4,21 @@ import re
 from pathlib import Path
 
 from lightsout.checker.report import Findings
-from lightsout.checker.rtl.frontend import Design
 from lightsout.checker.testbench.verilog import failure as verilog_failure
 from lightsout.checker.testbench.vhdl import failure as vhdl_failure
 from lightsout.toolchain.gates.waveform import write_vcd
 
+FILES = (
+    *("failure.vcd", "lightsout_tb.sv", "lightsout_testbench.vhd", "source/copy[0-9]*_*.vhd"),
+    *("lightsout_[0-9]*.*", "defines.svh", "design.sv", "[0-9].vhd", "[0-9][0-9].vhd"),
+    *("inputs.txt", "power_up.txt"),
+)
+"""All that a failure's or a mismatch's evidence may consist of."""
 
-def folder(output: Path, design: Design | None) -> Path:
-    """The folder for a design's files, named after its top module, without an earlier verdict."""
-    path = output / re.sub(r"[^\w-]", "_", design.top if design else "unread", flags=re.ASCII)[:80]
-    path.mkdir(parents=True, exist_ok=True)
-    for stale in ("index.html", "failure.vcd", "failure.svg"):
-        (path / stale).unlink(missing_ok=True)
-    return path
+
+def folder_name(top: str) -> str:
+    """Each design has a folder, named after its top module."""
+    return re.sub(r"[^\w-]", "_", top, flags=re.ASCII)[:80]
 
 
 def write(findings: Findings, folder: Path) -> None:

@@ -1,23 +1,31 @@
 """`lightsout.check`: the checker as one Python call, with its page."""
 
+import contextlib
 import os
-from collections.abc import Iterable, Mapping
+import re
+from collections.abc import Iterable, Iterator, Mapping, Sequence
 from pathlib import Path
 from typing import TypeVar
 
 from amaranth.lib import wiring
 
+from lightsout import own_files
 from lightsout.checker import evidence, reference, run
 from lightsout.checker.report import Findings, Report
-from lightsout.checker.rtl.sources import Sources
+from lightsout.checker.rtl.frontend import Design
+from lightsout.checker.rtl.sources import MAX_BYTES, Sources
 from lightsout.checker.testbench import mismatch
 from lightsout.checker.testbench.cross_check import Mismatch
 from lightsout.dashboard import diagrams, pages
 from lightsout.formal.lights.puzzle import Puzzle
 from lightsout.toolchain.errors import Refused
+from lightsout.toolchain.text import decode
 
 File = str | os.PathLike[str]
 T = TypeVar("T", str, File)
+
+_FILES = ("index.html", "failure.svg", *evidence.FILES)
+_SIGNATURE = "lightsout check · "
 
 
 def check(
@@ -43,25 +51,69 @@ def check(
         raise Refused(f"timeout must be above 0 seconds, not {timeout!r}")
     puzzle = reference.check_puzzle(Puzzle(rows, cols, states, fewest))
     if isinstance(design, wiring.Component):
+        _withdraw(output, [], {type(design).__name__})
         findings = run.check_component(design, ports or {}, puzzle, timeout)
     else:
         files, folders = (list(map(Path, _listed(paths))) for paths in (design, include_dirs))
         sources = Sources(files, top, folders, _listed(defines), ports or {})
+        _withdraw(output, files, {word for file in files for word in _words(file)})
         try:
             findings = run.check_files(sources, puzzle, timeout)
         except Mismatch as found:
-            folder = None if output is None else evidence.folder(Path(output), found.design)
-            raise Refused(mismatch.explain(found, folder)) from None
+            if output is None:
+                raise Refused(mismatch.explain(found, None)) from None
+            with _own_folder(output, found.design, files) as folder:
+                raise Refused(mismatch.explain(found, folder)) from None
     if output is not None:
-        folder = evidence.folder(Path(output), findings.design)
-        evidence.write(findings, folder)
-        _write_page(findings, folder)
+        checked = findings.sources.files if findings.sources else []
+        with _own_folder(output, findings.design, checked) as folder:
+            evidence.write(findings, folder)
+            _write_page(findings, folder)
     return Report(findings)
 
 
 def _listed(items: T | Iterable[T]) -> list[T]:
     """A lone string is one item, not a list of letters."""
     return [items] if isinstance(items, str | os.PathLike) else list(items)
+
+
+def _withdraw(output: File | None, files: Sequence[Path], words: set[str]) -> None:
+    """Remove any earlier verdict on these files, or on a module that they may hold.
+
+    If this check is then refused, that verdict cannot be taken for its own.
+    """
+    tops, paths = set(map(evidence.folder_name, words)), set(map(_identity, files))
+    for page in Path(output).glob("*/index.html") if output is not None else ():
+        about = own_files.mark_of(page.parent).about
+        if (
+            page.parent.name in tops
+            or page.parent.name.lower() in tops
+            or paths.intersection(about)
+        ):
+            with contextlib.suppress(Refused), own_files.replacing(page.parent, _FILES, _SIGNATURE):
+                pass
+
+
+def _words(file: Path) -> set[str]:
+    """The names of modules and entities in a file, even one that cannot be read as a design."""
+    if not os.path.isfile(file) or file.stat().st_size > MAX_BYTES:  # noqa: PTH113
+        return set()
+    with contextlib.suppress(OSError):
+        names = re.findall(r"(?i)\b(?:module|entity)\s+(\w+)", decode(file.read_bytes()))
+        return {*names, *map(str.lower, names)}
+    return set()
+
+
+def _identity(file: Path) -> str:
+    return os.path.normpath(file.absolute())
+
+
+@contextlib.contextmanager
+def _own_folder(output: File, design: Design | None, files: Sequence[Path]) -> Iterator[Path]:
+    folder = Path(output, evidence.folder_name(design.top if design else "unread"))
+    with own_files.replacing(folder, _FILES, _SIGNATURE) as mark:
+        mark.about = list(map(_identity, files))
+        yield folder
 
 
 def _write_page(findings: Findings, folder: Path) -> None:

@@ -1,13 +1,14 @@
 """The `lightsout` command."""
 
 import argparse
+import contextlib
 import importlib
 import io
 import os
 import re
 import signal
 import sys
-from collections.abc import Sequence
+from collections.abc import Iterator, Sequence
 
 from lightsout.toolchain.errors import OutOfTime, Refused, ToolError
 
@@ -27,6 +28,14 @@ _COMMANDS = {
     "mutate": "plant faults in the core and see the proofs catch them",
     "bench": "measure area and speed",
 }
+_WORKERS_IMPORT = {
+    "prove": ["lightsout.proofs.catalogue"],
+    "check": ["lightsout.checker.search.searches", "lightsout.toolchain.workers"],
+    "mutate": ["lightsout.proofs.lights.mutants"],
+    "play": ["lightsout.play.site"],
+    "export": [],
+    "sim": [],
+}
 # Options go on with a word, and boards with more dashes, separators or a few symbols.
 _DASHED_BOARD = re.compile(r"(?is)-(?!h$|-?(?![ox]{2})[a-z]{2}[a-z-]*(=.*)?$).")
 
@@ -38,8 +47,9 @@ def main(argv: Sequence[str] | None = None) -> int:
         if isinstance(stream, io.TextIOWrapper):
             stream.reconfigure(errors="backslashreplace")
     try:
-        arguments = _parser(argv[0] if argv else "").parse_args(_boards_last(argv))
-        code: int = arguments.run(arguments)
+        with _ended_cleanly_by_signals(), _warm_start(argv[0] if argv else ""):
+            arguments = _parser(argv[0] if argv else "").parse_args(_boards_last(argv))
+            code: int = arguments.run(arguments)
         sys.stdout.flush()
     except BrokenPipeError:
         os.dup2(os.open(os.devnull, os.O_WRONLY), sys.stdout.fileno())
@@ -50,9 +60,33 @@ def main(argv: Sequence[str] | None = None) -> int:
         return _fail(f"{error.filename}: {error.strerror}" if error.filename else str(error), 2)
     except OutOfTime as error:
         return _fail(str(error), 3)
-    except KeyboardInterrupt:
-        return _fail("interrupted", 128 + signal.SIGINT)
+    except KeyboardInterrupt as interrupt:
+        return _fail("interrupted", 128 + (interrupt.args or [signal.SIGINT])[0])
     return code
+
+
+@contextlib.contextmanager
+def _ended_cleanly_by_signals() -> Iterator[None]:
+    """Have SIGTERM and SIGHUP unwind as Ctrl-C does, which ends workers and removes their files."""
+
+    def interrupt(number: int, _: object) -> None:
+        raise KeyboardInterrupt(number)
+
+    with contextlib.ExitStack() as restore:
+        for number in (signal.SIGTERM, signal.SIGHUP):
+            with contextlib.suppress(ValueError):  # only the main thread may set handlers
+                if signal.getsignal(number) == signal.SIG_DFL:
+                    restore.callback(signal.signal, number, signal.signal(number, interrupt))
+        yield
+
+
+def _warm_start(command: str) -> contextlib.AbstractContextManager[None]:
+    """A command that starts many programs has their imports done once, beside its own."""
+    if command not in _WORKERS_IMPORT:
+        return contextlib.nullcontext()
+    from lightsout.toolchain import fork_server
+
+    return fork_server.running(*_WORKERS_IMPORT[command])
 
 
 def _boards_last(argv: list[str]) -> list[str]:

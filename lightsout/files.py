@@ -1,9 +1,13 @@
 """Writes files whole or not at all."""
 
 import os
+import shutil
 from pathlib import Path
 
 from lightsout.toolchain.errors import Refused
+
+BUILD = Path("build")
+"""Where all that is generated goes."""
 
 
 def write(path: Path, content: str | bytes) -> None:
@@ -13,10 +17,13 @@ def write(path: Path, content: str | bytes) -> None:
         if path.exists() and not path.is_file():  # such as /dev/stdout
             path.write_bytes(data)
             return
+        _refuse_read_only(path)
         target = path.resolve()
         unfinished = target.with_name(f".{target.name}.{os.getpid()}")
         try:
             unfinished.write_bytes(data)
+            if target.exists():
+                shutil.copymode(target, unfinished)
             unfinished.replace(target)
         finally:
             unfinished.unlink(missing_ok=True)
@@ -29,10 +36,17 @@ def check_writable(path: Path) -> None:
     folder = path.resolve().parent
     if path.is_dir():
         raise Refused(f"cannot write {path}: it is a folder")
+    _refuse_read_only(path)
     if not folder.is_dir():
         raise Refused(f"cannot write {path}: there is no folder {path.parent}")
     if not os.access(path if path.exists() and not path.is_file() else folder, os.W_OK):
         raise Refused(f"cannot write {path}: permission denied")
+
+
+def _refuse_read_only(path: Path) -> None:
+    """To replace a file needs no permission of its own, and root needs none at all."""
+    if path.is_file() and not (os.access(path, os.W_OK) and path.stat().st_mode & 0o222):
+        raise Refused(f"cannot write {path}: it is read-only")
 
 
 def write_or_print(name: str, text: str) -> None:

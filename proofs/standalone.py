@@ -14,7 +14,7 @@ def run_as_script(script: str) -> NoReturn:
     """Run the `JOBS` of the script at this path, print their results, and exit."""
     path = Path(script).resolve()
     jobs = importlib.import_module(f"lightsout.proofs.{path.parent.name}.{path.stem}").JOBS
-    build, results = Path("build", "alone"), []
+    build, results = Path("build", "lightsout-standalone"), []
     for job, result in runner.run(jobs, build):
         results.append(result)
         print(f"{result.status:10}{result.name:40}{result.seconds:6.1f} s  {result.detail}")

@@ -43,10 +43,10 @@ def command(function: str) -> list[str]:
 @contextlib.contextmanager
 def running(*modules: str) -> Iterator[None]:
     """Have a server with these modules imported. It does that while the caller goes on."""
-    with (
-        tempfile.TemporaryDirectory(prefix="lightsout-") as folder,  # only this user may enter
-        socket.socket(socket.AF_UNIX) as listener,
-    ):
+    # Only this user may enter the folder. It is also where programs put their temporary files, so
+    # that one that is killed leaves none behind.
+    scratch = tempfile.TemporaryDirectory(prefix="lightsout-", ignore_cleanup_errors=True)
+    with scratch as folder, socket.socket(socket.AF_UNIX) as listener:
         if _ADDRESS in os.environ or len(os.fsencode(folder)) + 2 > _LONGEST_ADDRESS:
             yield
             return
@@ -121,7 +121,8 @@ def _run(
             os.close(stream)
         os.chdir(folder)
         os.environ.clear()
-        os.environ.update(environment)
+        os.environ.update(environment, TMPDIR=str(Path(environment[_ADDRESS]).parent))
+        tempfile.tempdir = None
         for kind, limit in limits.items():
             resource.setrlimit(kind, limit)
         sys.argv = argv

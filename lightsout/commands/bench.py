@@ -5,9 +5,9 @@ import importlib
 from dataclasses import asdict
 
 from lightsout import store, terminal
-from lightsout.commands.options import BUILD
 from lightsout.dashboard import site
 from lightsout.dashboard.model import BENCHMARKS
+from lightsout.files import BUILD
 from lightsout.toolchain import process, yosys
 from lightsout.toolchain.errors import Refused
 

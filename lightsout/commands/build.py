@@ -6,11 +6,11 @@ import sys
 from dataclasses import asdict
 from pathlib import Path
 
-from lightsout import files, store, terminal
+from lightsout import files, own_files, store, terminal
 from lightsout.commands import options
-from lightsout.commands.options import BUILD
 from lightsout.dashboard import site
 from lightsout.design.fpga.boards import BOARDS
+from lightsout.files import BUILD
 from lightsout.host import builds
 from lightsout.toolchain.errors import Refused
 
@@ -32,7 +32,8 @@ def run(arguments: argparse.Namespace) -> int:
         files.check_writable(arguments.output)
     store.fingerprint(store.BUILDS)  # of the sources as they are now, not when the build ends
     folder = BUILD / "fpga" / name
-    with terminal.status() as say:
+    store.reserve(BUILD, [name], "fpga")
+    with own_files.locked(folder.parent), terminal.status() as say:
         built = builds.build(board, folder, say)
     table = builds.table(name, built.report)
     store.save(BUILD, f"build.{name}", asdict(table), store.BUILDS)

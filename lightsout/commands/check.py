@@ -9,6 +9,7 @@ from typing import Any
 from lightsout import terminal
 from lightsout.checking import check
 from lightsout.commands import options
+from lightsout.files import BUILD
 from lightsout.toolchain import process
 
 
@@ -56,4 +57,4 @@ def _default_output(files: list[str]) -> Path:
     """Nothing is written beside the user's files, not even a `build` folder."""
     if any(file != "-" and Path(file).parent.resolve() == Path.cwd() for file in files):
         return process.cache_folder() / "check"
-    return options.BUILD / "check"
+    return BUILD / "check"

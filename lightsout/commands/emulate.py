@@ -2,7 +2,6 @@
 
 import argparse
 import contextlib
-import signal
 import sys
 
 from lightsout.commands import options
@@ -14,7 +13,6 @@ def add_arguments(parser: argparse.ArgumentParser) -> None:
 
 
 def run(arguments: argparse.Namespace) -> int:
-    signal.signal(signal.SIGTERM, signal.default_int_handler)
     line = emulator.Line(emulator.simulator(arguments.board))
     with contextlib.suppress(KeyboardInterrupt), emulator.pseudo_terminal() as (terminal, path):
         print(path, flush=True)

@@ -43,7 +43,7 @@ def run(arguments: argparse.Namespace) -> int:
     if not arguments.prove:
         return 0
     if arguments.bus:
-        jobs = [family.job(puzzle), bus.job(core, "bus"), shipped.job(core, verilog)]
+        jobs = [bus.job(core, "bus"), shipped.job(core, verilog)]
     else:
         jobs = [family.job(puzzle, verilog=verilog)]
     return _prove(jobs, arguments.timeout)

@@ -2,15 +2,17 @@
 
 import argparse
 import random
+import tempfile
 from collections import Counter
 from dataclasses import asdict
+from pathlib import Path
 
 from lightsout import store, terminal
 from lightsout.commands import options
-from lightsout.commands.options import BUILD
 from lightsout.dashboard import site
 from lightsout.design.export import netlists
 from lightsout.design.lights.core import LightsOut
+from lightsout.files import BUILD
 from lightsout.proofs.engines import runner
 from lightsout.proofs.lights import answer, mutants
 from lightsout.proofs.lights.mutants import Fate
@@ -26,7 +28,8 @@ def add_arguments(parser: argparse.ArgumentParser) -> None:
 def run(arguments: argparse.Namespace) -> int:
     store.fingerprint()  # of the sources as they are now, not when the run ends
     # Against a core that already fails, every mutant would count as caught.
-    results = [result for _, result in runner.run(answer.JOBS, BUILD / "mutate")]
+    with tempfile.TemporaryDirectory(prefix="lightsout-") as folder:
+        results = [result for _, result in runner.run(answer.JOBS, Path(folder))]
     if code := runner.exit_code(results):
         terminal.say("Not proven: the core itself does not pass. Run `lightsout prove` first.")
         return code

@@ -3,13 +3,11 @@
 import argparse
 import contextlib
 from collections.abc import Callable
-from pathlib import Path
+from typing import TYPE_CHECKING
 
-from lightsout.design.lights.shape import LARGEST
-from lightsout.formal.lights.puzzle import Puzzle
-
-BUILD = Path("build")
-"""Where all that is generated goes."""
+# `prove` must get as far as withdrawing its old verdict, even if the design cannot be imported.
+if TYPE_CHECKING:
+    from lightsout.formal.lights.puzzle import Puzzle
 
 _LONGEST_TIMEOUT = 1_000_000
 
@@ -45,11 +43,15 @@ def add_shape(parser: argparse.ArgumentParser, largest: int, default: str = "5")
 
 def add_core(parser: argparse.ArgumentParser, default_size: str = "5") -> None:
     """The options that pick a member of the family. `puzzle` reads them."""
+    from lightsout.design.lights.shape import LARGEST
+
     add_shape(parser, LARGEST, default_size)
     parser.add_argument("--fewest", action="store_true", help="only a shortest key will do")
 
 
-def puzzle(arguments: argparse.Namespace) -> Puzzle:
+def puzzle(arguments: argparse.Namespace) -> "Puzzle":
+    from lightsout.formal.lights.puzzle import Puzzle
+
     return Puzzle(arguments.rows or 5, arguments.cols or 5, arguments.states, arguments.fewest)
 
 

@@ -4,9 +4,10 @@ import argparse
 import webbrowser
 from pathlib import Path
 
-from lightsout import terminal
-from lightsout.commands.options import BUILD
+from lightsout import own_files, store, terminal
 from lightsout.dashboard import site as dashboard
+from lightsout.dashboard.folder import withdraw
+from lightsout.files import BUILD
 from lightsout.play import site
 
 
@@ -22,9 +23,14 @@ def run(arguments: argparse.Namespace) -> int:
     folder.mkdir(parents=True, exist_ok=True)
     with terminal.progress("Compiling the cores", 1 + len(site.PUZZLES)) as advance:
         cores = site.cores(advance)
-    if folder.resolve() == home.resolve():
-        dashboard.write(BUILD)  # the two link to each other
-    page = site.write(folder, cores)
+    if folder.resolve() == home.resolve():  # then the page and the dashboard link to each other
+        with own_files.locked(BUILD):
+            withdraw(BUILD)
+            page = site.write(folder, cores)
+            store.save(BUILD, "play", None, store.PLAY)
+            dashboard.write(BUILD)
+    else:
+        page = site.write(folder, cores)
     terminal.say(f"Page: {page}")
     if arguments.output is None:
         webbrowser.open(page.resolve().as_uri())

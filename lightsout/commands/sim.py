@@ -13,8 +13,8 @@ from lightsout import terminal
 from lightsout.checker import pictures, reference
 from lightsout.checker.trace import Exchange, Grid, Trace, to_port
 from lightsout.commands import board_source, options
-from lightsout.commands.options import BUILD
 from lightsout.design.export import netlists
+from lightsout.files import BUILD
 from lightsout.formal.lights.puzzle import Puzzle
 from lightsout.proofs.lights import every_board
 from lightsout.toolchain import process, yosys

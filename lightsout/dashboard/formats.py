@@ -38,7 +38,7 @@ def as_json(summary: Summary) -> str:
 
 
 def as_junit(summary: Summary) -> str:
-    """Only what was never asked for is skipped. Undecided is an error."""
+    """Only optional proofs are ever skipped. Any other without a verdict is an error."""
     suite = ElementTree.Element("testsuite", name="lightsout", tests=str(len(summary.rows)))
     for row in summary.rows:
         case = ElementTree.SubElement(suite, "testcase", classname=row.job.name)
@@ -47,7 +47,7 @@ def as_junit(summary: Summary) -> str:
             "time": str(row.result.seconds if row.result else 0),
         }
         if row.result is None:
-            ElementTree.SubElement(case, "skipped", message=row.status)
+            ElementTree.SubElement(case, "skipped" if row.job.slow else "error", message=row.status)
         elif not row.result.status.passed:
             tag = "failure" if row.status == Status.FAILED else "error"
             ElementTree.SubElement(case, tag, message=str(row.status)).text = row.result.detail

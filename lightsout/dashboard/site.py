@@ -1,18 +1,24 @@
 """Writes the dashboard: a folder that holds all that its pages link to."""
 
-import shutil
 from pathlib import Path
 
 from lightsout import store
 from lightsout.dashboard import diagrams, formats, model, pages
+from lightsout.dashboard.folder import emptied
 from lightsout.proofs.engines import runner
+from lightsout.toolchain import cache
 
 
 def write(build: Path) -> Path:
     """Write the dashboard from the stored results, and return the path of its page."""
-    summary, folder = model.gather(build), build / "dashboard"
-    for part in ("evidence", "source"):
-        shutil.rmtree(folder / part, ignore_errors=True)
+    cache.fingerprint.cache_clear()  # the sources may have changed since this command began
+    with emptied(build) as folder:
+        _fill(folder, build)
+    return folder / "index.html"
+
+
+def _fill(folder: Path, build: Path) -> None:
+    summary, play = model.gather(build), store.load(build, "play", store.PLAY)
 
     def put(name: str, text: str) -> None:
         (folder / name).parent.mkdir(parents=True, exist_ok=True)
@@ -66,7 +72,6 @@ def write(build: Path) -> Path:
             questions=questions,
             certificate=certificate,
             store=store,
-            playable=(folder / "play").is_dir(),
+            playable=play and play.current and (folder / "play/index.html").is_file(),
         ),
     )
-    return folder / "index.html"

@@ -8,7 +8,7 @@ from collections.abc import Callable, Iterator, Mapping
 from importlib import resources
 from pathlib import Path
 
-from lightsout import files
+from lightsout import own_files, store
 from lightsout.checker import reference
 from lightsout.dashboard import pages
 from lightsout.design.export import netlists
@@ -28,24 +28,25 @@ SUDOKU_MHZ = 63.0
 
 _SCRIPTS = ("gates.js", "common.js", "watch.js", "lights.js", "sudoku.js", "main.js")
 _SECONDS = 600  # for each core
-_SOURCES = ("play/site.py", "checker/reference.py", "design", "formal", "toolchain")
+_SIGNATURE = '<script src="netlists.js"'
 
 
 def write(folder: Path, cores: Mapping[str, object]) -> Path:
     """Write the page for some packed cores, and return its path."""
-    folder.mkdir(parents=True, exist_ok=True)
-    for name in (*_SCRIPTS, "play.css"):
-        files.write(folder / name, (resources.files(__package__) / name).read_text("utf-8"))
-    facts = f"const SUDOKU_MHZ = {SUDOKU_MHZ};\nconst NETLISTS = {json.dumps(cores)};\n"
-    files.write(folder / "netlists.js", facts)
-    page = pages.render(
+    texts = {
+        n: (resources.files(__package__) / n).read_text("utf-8") for n in (*_SCRIPTS, "play.css")
+    }
+    texts["netlists.js"] = (
+        f"const SUDOKU_MHZ = {SUDOKU_MHZ};\nconst NETLISTS = {json.dumps(cores)};\n"
+    )
+    texts["index.html"] = pages.render(
         "play.html.j2",
         scripts=["netlists.js", *_SCRIPTS],
         sizes=SIZES,
         inkala=INKALA,
         beside_dashboard=(folder.parent / "results.json").exists(),
     )
-    files.write(folder / "index.html", page)
+    own_files.write(folder, texts, _SIGNATURE)
     return folder / "index.html"
 
 
@@ -62,8 +63,7 @@ def packed(netlist: Netlist) -> dict[str, object]:
 
 def cores(advance: Callable[[int], None] = lambda _: None) -> dict[str, object]:
     """Every core that the page offers. They are cached until the sources change."""
-    inputs = cache.Inputs(_SOURCES, cache.GATE_TOOLS)
-    return dict(cache.value("play", inputs, lambda: _build_all(advance), json.loads))
+    return dict(cache.value("play", store.PLAY, lambda: _build_all(advance), json.loads))
 
 
 def _build_all(advance: Callable[[int], None]) -> bytes:

@@ -79,7 +79,7 @@ def _run(proofs: dict[Property, _Proof], folder: Path, seconds: float) -> Iterat
 
 
 JOBS = [
-    job(LightsOut, name="shipped.bus.5x5", slow=False),
+    job(LightsOut, name="shipped.bus.5x5"),
     job(functools.partial(LightsOut, fewest=True), name="shipped.bus.fewest"),
     _job("shipped.bus.sudoku", _text("shipped.bus.sudoku", Sudoku, None), slow=True),
 ]

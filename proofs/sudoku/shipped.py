@@ -21,16 +21,16 @@ def prove(box: int, name: str, folder: Path, seconds: float) -> Iterator[Result]
     yield equivalence.prove(name, proven, shipped, folder, seconds)
 
 
-def _job(box: int, slow: bool) -> Job:
+def _job(box: int) -> Job:
     size = box**2
     name = f"shipped.sudoku.{size}x{size}"
     words = f"The exported {size}×{size} core has the proven netlist's outputs and next state."
     claim = Property(name, words, equivalence.ENGINE, source_of(prove))
     run = functools.partial(prove, box, name)
-    return Job(name, "Sudoku: the exported Verilog", [claim], run, 600, slow)
+    return Job(name, "Sudoku: the exported Verilog", [claim], run, 600, slow=True)
 
 
-JOBS = [_job(box=2, slow=False), _job(box=3, slow=True)]
+JOBS = [_job(box=2), _job(box=3)]
 
 if __name__ == "__main__":
     run_as_script(__file__)

@@ -21,8 +21,8 @@ FAULTS = {
     ),
     "a wire from the propagator inverted": (
         ("core.py", "conflicts.eq(found.conflicts)", "conflicts.eq(found.conflicts ^ 1)"),
-        "grid_is_checked",
-        ["grid_is_valid"],
+        "solution_is_ahead",
+        ["no_solution_is_missed"],
     ),
     "a short stack": (
         ("core.py", "capacity=shape.cells", "capacity=2"),

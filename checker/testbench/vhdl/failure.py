@@ -7,7 +7,6 @@ the failure, it runs the design's gates, which can start in any state.
 
 import contextlib
 import re
-import shutil
 import tempfile
 from collections.abc import Mapping, Sequence
 from pathlib import Path
@@ -93,8 +92,9 @@ class _Failure:
 
     def _write(self, files: Sequence[Path], **variant: Any) -> str:
         library = self.folder / "ghdl-work"
-        shutil.rmtree(library, ignore_errors=True)
-        library.mkdir(parents=True)
+        library.mkdir(parents=True, exist_ok=True)
+        for index in library.glob("*.cf"):  # GHDL's list of the files of an earlier run
+            index.unlink()
         (self.folder / bench.FILE).write_text(self._render(**variant), encoding="latin-1")
         steps = bench.commands(self.design, [*map(str, files), f"../{bench.FILE}"])
         return bench.shell_command(steps, library)

@@ -1,0 +1,3 @@
+"""What `lightsout prove` does once the design has been imported."""
+
+__all__: list[str] = []
