@@ -26,6 +26,8 @@ from lightsout.toolchain import smt
 from lightsout.toolchain.gates.netlist import Wire, Words
 from lightsout.toolchain.gates.unroll import Unrolling
 
+_TIMERS = ("was_reset", "waited", "stalled")  # registers that both have
+
 
 def in_step(state: Words, puzzle: Puzzle) -> Wire:
     """Both are at the same point of an exchange, and have recorded the same rows."""
@@ -35,7 +37,8 @@ def in_step(state: Words, puzzle: Puzzle) -> Wire:
         same: Wire = has_value(state["handshake.phase"], phase.value)
         same &= has_value(state["handshake.row"], row)
         same &= has_value(state["sv.rows_taken"], rows_taken)
-        return same & has_value(state["sv.rows_owed"], rows_owed)
+        same &= has_value(state["sv.rows_owed"], rows_owed)
+        return same
 
     def same_rows(ours: str, theirs: str, count: int) -> list[Wire]:
         bits = count * puzzle.row_bits  # the latest rows; above them is junk
@@ -51,9 +54,6 @@ def in_step(state: Words, puzzle: Puzzle) -> Wire:
     timers = [equal(state[f"handshake.{name}"], state[f"sv.{name}"]) for name in _TIMERS]
     holds: Wire = state["sv.started"][0] & every(timers) & some(map(every, points))
     return holds
-
-
-_TIMERS = ("was_reset", "waited", "stalled")
 
 
 def prove(prefix: str, puzzle: Puzzle, text: str, folder: Path, seconds: float) -> Iterator[Result]:
