@@ -126,7 +126,7 @@ def explanation(trace: Trace) -> tuple[list[str], Grids]:
 def _some_key(board: Grid, puzzle: Puzzle) -> Grid:
     """A key for a solvable board, from the specification's algebra and not from any design."""
     key = -linear.solution(puzzle).inverse @ [light for row in board for light in row]
-    return list((key % puzzle.states).reshape(puzzle.rows, puzzle.cols).tolist())
+    return [list(map(int, row)) for row in key.reshape(puzzle.rows, -1) % puzzle.states]
 
 
 def _shortest_like(key: Grid, puzzle: Puzzle) -> Grid:
