@@ -34,11 +34,10 @@ def in_step(state: Words, puzzle: Puzzle) -> Wire:
     rows = puzzle.rows
 
     def at(phase: Phase, row: int, rows_taken: int, rows_owed: int) -> Wire:
-        same: Wire = has_value(state["handshake.phase"], phase.value)
-        same &= has_value(state["handshake.row"], row)
-        same &= has_value(state["sv.rows_taken"], rows_taken)
-        same &= has_value(state["sv.rows_owed"], rows_owed)
-        return same
+        values = {"handshake.phase": phase.value, "handshake.row": row}
+        values |= {"sv.rows_taken": rows_taken, "sv.rows_owed": rows_owed}
+        there: Wire = every(has_value(state[name], value) for name, value in values.items())
+        return there
 
     def same_rows(ours: str, theirs: str, count: int) -> list[Wire]:
         bits = count * puzzle.row_bits  # the latest rows; above them is junk
