@@ -40,8 +40,8 @@ fuzz: $(VENV)/dev.ok  ## compare the checker's reading with simulators', on MODU
 test: $(VENV)/dev.ok  ## run the tests
 	$(BIN)/pytest --numprocesses 2 --dist loadfile --no-loadscope-reorder
 
-test-slow: $(VENV)/dev.ok $(VENV)/fpga.ok  ## run the tests that are too slow for every change
-	LIGHTSOUT_SLOW=1 $(BIN)/pytest --numprocesses 2 -m slow
+test-slow: $(VENV)/dev.ok $(VENV)/fpga.ok $(VENV)/abc.ok  ## run the tests that are too slow for every change
+	$(BIN)/pytest --numprocesses 2 -m slow
 
 lint: $(VENV)/dev.ok  ## run ruff, mypy and import-linter
 	$(BIN)/ruff check . && $(BIN)/ruff format --check .
@@ -59,5 +59,5 @@ $(VENV)/base.ok: pyproject.toml constraints.txt
 	@test -f $@ || { rm -rf $(VENV) && $(PYTHON) -m venv $(VENV); }
 	@rm -f $@ && $(INSTALL) . && touch $@
 
-$(VENV)/dev.ok $(VENV)/fpga.ok: $(VENV)/%.ok: $(VENV)/base.ok
+$(VENV)/dev.ok $(VENV)/fpga.ok $(VENV)/abc.ok: $(VENV)/%.ok: $(VENV)/base.ok
 	@$(INSTALL) '.[$*]' && touch $@

@@ -15,7 +15,7 @@ jobs:
   prove:
     runs-on: ubuntu-24.04
     container: debian:12 # for the versions of GHDL, Icarus and Verilator that the tests expect
-    timeout-minutes: 120
+    timeout-minutes: 180
     outputs:
       dashboard: ${{ steps.dashboard.outcome }}
     steps:
@@ -25,10 +25,12 @@ jobs:
           apt-get install -y -qq ca-certificates git make python3 python3-venv python-is-python3
           git config --global --add safe.directory "$GITHUB_WORKSPACE"
       - uses: actions/checkout@v4
+        with:
+          fetch-depth: 0 # the benchmarks compare with the last release
       - run: .ci/run
       - name: Slow runs
         if: github.event_name == 'schedule' || github.event_name == 'workflow_dispatch'
-        run: make --keep-going prove-all mutate bench bitstream BOARD=ulx3s-85f
+        run: make --keep-going prove-all test-slow fuzz mutate bench bitstream BOARD=ulx3s-85f
       # A red dashboard is published too: it holds the counterexample.
       - name: Job summary
         if: ${{ !cancelled() && hashFiles('build/dashboard/summary.md') != '' }}

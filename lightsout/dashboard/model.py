@@ -17,6 +17,7 @@ BENCHMARKS = {
     "sudoku": "The Sudoku core's speed",
     "sudoku_solve": "The Sudoku simulator",
     "play": "The page",
+    "prove": "make prove",
     "check": "The checker",
     "soundness": "The checker on mutants",
 }

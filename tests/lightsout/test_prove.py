@@ -3,16 +3,22 @@
 import json
 import re
 import shutil
+from dataclasses import replace
 from xml.etree import ElementTree
 
 import pytest
 from vcd.reader import TokenKind, tokenize
 
-from helpers import ROOT, assert_refused, edited_package, json_lines, lightsout
+from helpers import ROOT, assert_refused, edited_package, json_lines, lightsout, replaced
 from lightsout.dashboard import site
+from lightsout.formal.lights.puzzle import Puzzle
+from lightsout.proofs import catalogue
+from lightsout.proofs.engines.results import Result, Status
+from lightsout.proving import report, run
 
 PROVEN = [
     "checker.every_rule",
+    *(f"{proof}.{rule}" for proof in ["induction", "rules_sv"] for rule in Puzzle().rules),
     *(f"handshake.{rule}" for rule in ["ready", "done", "deadline", "key_valid", "reset"]),
     *(f"answer.{name}" for name in ["key", "flag_is_sound", "flag_is_complete"]),
     *(f"answer.{lemma}" for lemma in ["timing", "gaps", "restart"]),
@@ -54,6 +60,7 @@ def test_the_page_is_complete_and_offline(green):
     [
         (lambda text: text.replace('"fingerprint": "', '"fingerprint": "0'), "out of date"),
         (lambda text: text[:100], "not run"),
+        (lambda text: text.replace('"proven"', '"provan"', 1), "not run"),
     ],
 )
 def test_a_stale_or_damaged_result_is_no_pass(green, tmp_path, damage, status):
@@ -62,6 +69,7 @@ def test_a_stale_or_damaged_result_is_no_pass(green, tmp_path, damage, status):
     stored.write_text(damage(stored.read_text()))
     site.write(build)
     assert results(build)["verdict"] == "incomplete"
+    assert ElementTree.parse(build / "dashboard/junit.xml").getroot().get("errors") == "6"
     assert {p["status"] for p in results(build)["proofs"] if p["name"][:7] == "answer."} == {status}
 
 
@@ -79,6 +87,43 @@ def test_the_tutorial_bug_turns_everything_red(tmp_path):
     assert {"clk", "board_row", "key_row", "above"} <= names
     assert results(tmp_path / "build")["verdict"] == "failed"
     assert "Counterexample to" in (tmp_path / "build/dashboard/index.html").read_text()
+
+
+def test_the_tutorial_property_is_named_and_the_others_stand(tmp_path):
+    tutorial = (ROOT / "docs/tutorial.md").read_text()
+    (first, sentence), (second, condition) = re.findall(r"```diff\n (.*\n)\+(.*\n)", tutorial)
+    env = edited_package(tmp_path, "formal/lights/invariants.py", first, first + sentence)
+    path = tmp_path / "lightsout/formal/lights/invariants.py"
+    path.write_text(replaced(path.read_text(), second, second + condition))
+    done = lightsout("prove", "handshake", cwd=tmp_path, env=env)
+    assert re.search(r"failed +handshake.invariant.never_all_five .* in cycle 8 ", done.stdout)
+    assert "Waveform: " in done.stdout and done.stdout.endswith("Failed: 8 proven, 1 failed.\n")
+
+    true = re.search(r"`(~sending \| \(monitor.*?)`", tutorial)[1]
+    path.write_text(replaced(path.read_text(), condition, f'"never_all_five": {true},'))
+    done = lightsout("prove", "handshake", cwd=tmp_path, env=env)
+    assert done.returncode == 0 and done.stdout.splitlines()[-1].startswith("Incomplete: 9 proven.")
+
+
+def test_the_terminal_leads_with_the_claims_in_whatever_order_results_come(tmp_path, capsys):
+    jobs = [job for job in catalogue.JOBS if not job.slow]
+    results = [Result(prop.name, Status.PROVEN) for job in jobs for prop in job.properties]
+    printed = []
+    for order in (results, results[::-1]):
+        shown = report.Report(jobs, tmp_path, names=[], verbose=False)
+        for result in order:
+            shown.add(result)
+        shown.conclude(results, "proven", tmp_path)
+        printed.append(capsys.readouterr().out.splitlines())
+    assert printed[0] == printed[1] and len(printed[0]) <= 30
+    assert printed[0][1] == "proven    ready is low from the last row until the answer is over"
+
+
+def test_a_proof_that_lacks_its_tools_is_refused_by_name_and_noted_otherwise(tmp_path, capsys):
+    assert_refused(lightsout("prove", "bitstream", cwd=tmp_path, env={"PATH": ""}), "icestorm")
+    lacking = replace(catalogue.JOBS[0], missing=lambda: "install it")
+    assert run._runnable([lacking, catalogue.JOBS[1]], by_name=False) == [catalogue.JOBS[1]]
+    assert "install it" in capsys.readouterr().err
 
 
 def test_list_runs_nothing(tmp_path):

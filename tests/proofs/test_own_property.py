@@ -12,14 +12,9 @@ from lightsout.toolchain import process
 MINE = Property("handshake.invariant.mine", "", "", "formal/lights/invariants.py:99")
 
 
-@pytest.mark.parametrize(
-    "condition, cycle",
-    [
-        ("core.key_row == 0", 2),  # false within the induction's own depth
-        ("~sending | (core.key_row != 31)", 7),  # false only later
-    ],
-)
-def test_a_false_invariant(condition, cycle, tmp_path, monkeypatch):
+def test_an_invariant_that_is_false_at_once(tmp_path, monkeypatch):
+    """The tutorial's, which is false only later, is in `test_prove.py`."""
+    condition, cycle = "core.key_row == 0", 2
     changed = edited(
         "formal/lights/invariants.py", "    return {\n", f'    return {{"mine": {condition},\n'
     )

@@ -48,8 +48,8 @@ def test_folding_and_simulation_keep_the_meaning(seed, size, words):
 
 def test_z3_finds_the_only_model(tmp_path):
     a, b, c = Builder().input("in", 3)
-    assert smt.satisfy(a & ~b & (c ^ b), tmp_path / "q.smt2", 60) == {a.net, c.net}
-    assert smt.satisfy((a ^ b) & a & b, tmp_path / "q.smt2", 60) is None
+    assert smt.satisfy(a & ~b & (c ^ b), 60, tmp_path / "q.smt2") == {a.net, c.net}
+    assert smt.satisfy((a ^ b) & a & b, 60, tmp_path / "q.smt2") is None
 
 
 def test_an_x_is_a_free_input_and_an_initial_value_is_dropped():
