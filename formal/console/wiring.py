@@ -22,7 +22,8 @@ class WiringMonitor(Monitor):
     def elaborate(self, platform: object) -> Module:
         m = Module()
         outer, inner = (Cat(p.hsync, p.vsync, p.red, p.green, p.blue) for p in self.sides)
-        self.rule(m, "pins", outer == inner)
+        # A cycle later, or Yosys would settle this itself, and no prover would see the rule.
+        self.rule(m, "pins", past(m, outer) == past(m, inner))
         for was_running in self.were_running:
             self.rule(m, "reset", was_running == past(m, Const(1)))
         return m

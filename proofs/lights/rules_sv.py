@@ -101,8 +101,18 @@ def _run(name: str, puzzle: Puzzle, folder: Path, seconds: float) -> Iterator[Re
 JOBS = [
     job("rules_sv", "The rules in SystemVerilog agree with the monitor", Puzzle()),
     # The branches that 5×5 leaves out, on small boards that have several keys.
-    job("rules_sv.shortest", "The same for 2×3, fewest presses", Puzzle(2, 3, 2, True), slow=True),
-    job("rules_sv.colours", "The same for 2×2 in three colours", Puzzle(2, 2, 3, True), slow=True),
+    job(
+        "rules_sv.shortest",
+        "The rules in SystemVerilog, for 2×3, fewest presses",
+        Puzzle(2, 3, 2, True),
+        slow=True,
+    ),
+    job(
+        "rules_sv.colours",
+        "The rules in SystemVerilog, for 2×2 in three colours",
+        Puzzle(2, 2, 3, True),
+        slow=True,
+    ),
 ]
 
 if __name__ == "__main__":
