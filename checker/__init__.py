@@ -1,3 +1,1 @@
 """Checks anyone's solver, and reports on it."""
-
-__all__: list[str] = []

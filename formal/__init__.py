@@ -1,3 +1,1 @@
 """What must hold: the rules of the puzzle, the port monitors, invariants and covers."""
-
-__all__: list[str] = []

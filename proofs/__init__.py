@@ -1,3 +1,1 @@
 """One short script a claim. Each runs alone, as in `python proofs/lights/answer.py`."""
-
-__all__: list[str] = []

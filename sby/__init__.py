@@ -1,3 +1,1 @@
 """SymbiYosys configurations."""
-
-__all__: list[str] = []

@@ -1,3 +1,1 @@
 """Runs Yosys, SymbiYosys and nextpnr; reads and simulates netlists. Knows no puzzle."""
-
-__all__: list[str] = []

@@ -1,3 +1,1 @@
 """Reads other people's Verilog and VHDL. `frontend.py` is the way in."""
-
-__all__: list[str] = []

@@ -1,3 +1,1 @@
 """Proves or refutes any solver from its ports alone. `verdict.py` is the way in."""
-
-__all__: list[str] = []

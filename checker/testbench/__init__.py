@@ -1,3 +1,1 @@
 """Runs a design's own source in a real simulator. `cross_check.py` is the way in."""
-
-__all__: list[str] = []

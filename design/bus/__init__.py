@@ -1,3 +1,1 @@
 """The Wishbone peripheral."""
-
-__all__: list[str] = []

@@ -1,7 +1,5 @@
 """A core behind its registers."""
 
-# mypy: disable-error-code=valid-type
-
 from amaranth.hdl import Module
 from amaranth.lib import wiring
 from amaranth.lib.wiring import In, Out

@@ -1,3 +1,1 @@
 """Both puzzles on a monitor, with a mouse and a keyboard."""
-
-__all__: list[str] = []

@@ -1,7 +1,5 @@
 """Video timing: 640×480 at 60 Hz."""
 
-# mypy: disable-error-code=valid-type
-
 from amaranth.hdl import Cat, Module, Mux, Signal, Value
 from amaranth.lib import data, wiring
 from amaranth.lib.wiring import In, Out

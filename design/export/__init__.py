@@ -1,3 +1,1 @@
 """How a core becomes a Verilog file. No other part of the design runs Yosys."""
-
-__all__: list[str] = []

@@ -1,3 +1,1 @@
 """All that goes on an FPGA, and the boards that it is built for."""
-
-__all__: list[str] = []

@@ -1,3 +1,1 @@
 """The Lights Out core."""
-
-__all__: list[str] = []

@@ -1,3 +1,1 @@
 """The serial link to the registers."""
-
-__all__: list[str] = []

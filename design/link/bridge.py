@@ -1,7 +1,5 @@
 """A Wishbone host that takes its orders from a serial line."""
 
-# mypy: disable-error-code=valid-type
-
 from amaranth.hdl import Cat, Module, Mux, Signal
 from amaranth.lib import stream, wiring
 from amaranth.lib.wiring import In, Out

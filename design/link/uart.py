@@ -1,7 +1,5 @@
 """A UART: eight data bits, least significant first, no parity, and one stop bit."""
 
-# mypy: disable-error-code=valid-type
-
 from amaranth.hdl import Cat, Module, Signal
 from amaranth.lib import cdc, stream, wiring
 from amaranth.lib.wiring import In, Out

@@ -1,3 +1,1 @@
 """The Sudoku core."""
-
-__all__: list[str] = []

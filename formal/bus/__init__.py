@@ -1,3 +1,1 @@
 """What must hold of the Wishbone peripheral."""
-
-__all__: list[str] = []

@@ -1,3 +1,1 @@
 """What must hold of the console."""
-
-__all__: list[str] = []

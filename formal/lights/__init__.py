@@ -1,3 +1,1 @@
 """What must hold of a Lights Out solver."""
-
-__all__: list[str] = []

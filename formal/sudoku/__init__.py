@@ -1,3 +1,1 @@
 """What must hold of a Sudoku solver."""
-
-__all__: list[str] = []

@@ -1,3 +1,1 @@
 """What `make bench` measures. Each module has a function `measure`."""
-
-__all__: list[str] = []

@@ -1,3 +1,1 @@
 """The proof dashboard: a page, and the same results as JSON, JUnit and Markdown."""
-
-__all__: list[str] = []

@@ -1,3 +1,1 @@
 """The host's side of an FPGA: its driver, its emulator and its build."""
-
-__all__: list[str] = []

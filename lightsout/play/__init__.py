@@ -1,3 +1,1 @@
 """The page to play on. Its answers come from the proven netlists, run as WebAssembly."""
-
-__all__: list[str] = []

@@ -1,3 +1,1 @@
 """What `lightsout prove` does once the design has been imported."""
-
-__all__: list[str] = []

@@ -1,3 +1,1 @@
 """Reads puzzles, however people have written them."""
-
-__all__: list[str] = []

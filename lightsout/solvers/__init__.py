@@ -1,3 +1,1 @@
 """Solves puzzles without an FPGA."""
-
-__all__: list[str] = []

@@ -1,3 +1,1 @@
 """The proofs about the Wishbone peripheral."""
-
-__all__: list[str] = []

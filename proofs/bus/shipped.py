@@ -4,21 +4,17 @@ So the bus's proofs hold for that file, and so do those of the core inside it.
 """
 
 import functools
-import time
 from collections.abc import Callable, Iterator
 from pathlib import Path
 
-from lightsout.checker.search.dut_with_monitor import DutWithMonitor
 from lightsout.design.bus.peripheral import Core, Peripheral
 from lightsout.design.export import bus, netlists
 from lightsout.design.lights.core import LightsOut
 from lightsout.design.sudoku.core import Sudoku
 from lightsout.formal.lights.puzzle import Puzzle
 from lightsout.proofs.engines import equivalence
-from lightsout.proofs.engines.results import Job, Property, Result, Status, stated_by
-from lightsout.proofs.lights.lemmas import walk
-from lightsout.proofs.lights.lemmas.digits import Unproven
-from lightsout.proofs.lights.ports_only import by_the_checker
+from lightsout.proofs.engines.results import Job, Property, Result, stated_by
+from lightsout.proofs.lights import family
 from lightsout.proofs.standalone import run_as_script
 from lightsout.toolchain import yosys
 
@@ -40,27 +36,20 @@ def core_inside(core: Callable[[], LightsOut], name: str, folder: Path, seconds:
     The family's proofs do not show this. They read the bare core's Verilog, from which Yosys may
     have dropped a flip-flop that this one still has.
     """
-    built, deadline = core(), time.monotonic() + seconds
+    built = core()
     puzzle = Puzzle(built.rows, built.cols, built.states, built.fewest)
-    gates = netlists.elaborated(built)
-    try:
-        walk.prove(gates, puzzle, deadline - time.monotonic())
-    except Unproven:
-        circuit = DutWithMonitor(gates, puzzle)
-        return by_the_checker(name, circuit, folder, deadline - time.monotonic())
-    return Result(name, Status.PROVEN)
+    return family.by_lemmas(name, netlists.elaborated(built), puzzle, folder, seconds)
 
 
 def job(
     core: Callable[[], LightsOut],
     verilog: str | None = None,
     name: str = "shipped.bus",
-    slow: bool = True,
 ) -> Job:
     """Prove a Lights Out peripheral's text: the one given, or the one that `export` writes."""
     inside = stated_by(name, core_inside, "lemmas: BDDs and z3")
     proofs = _text(name, core, verilog) | {inside: functools.partial(core_inside, core)}
-    return _job(name, proofs, slow)
+    return _job(name, proofs)
 
 
 def _text(name: str, core: Callable[[], Core], verilog: str | None) -> dict[Property, _Proof]:
@@ -68,9 +57,9 @@ def _text(name: str, core: Callable[[], Core], verilog: str | None) -> dict[Prop
     return {claim: functools.partial(peripheral, core, verilog)}
 
 
-def _job(name: str, proofs: dict[Property, _Proof], slow: bool) -> Job:
+def _job(name: str, proofs: dict[Property, _Proof]) -> Job:
     title = "The Wishbone peripheral: the exported Verilog"
-    return Job(name, title, list(proofs), functools.partial(_run, proofs), 600, slow)
+    return Job(name, title, list(proofs), functools.partial(_run, proofs), 600, slow=True)
 
 
 def _run(proofs: dict[Property, _Proof], folder: Path, seconds: float) -> Iterator[Result]:
@@ -81,7 +70,7 @@ def _run(proofs: dict[Property, _Proof], folder: Path, seconds: float) -> Iterat
 JOBS = [
     job(LightsOut, name="shipped.bus.5x5"),
     job(functools.partial(LightsOut, fewest=True), name="shipped.bus.fewest"),
-    _job("shipped.bus.sudoku", _text("shipped.bus.sudoku", Sudoku, None), slow=True),
+    _job("shipped.bus.sudoku", _text("shipped.bus.sudoku", Sudoku, None)),
 ]
 
 if __name__ == "__main__":

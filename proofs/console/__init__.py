@@ -1,3 +1,1 @@
 """The proofs about the console."""
-
-__all__: list[str] = []

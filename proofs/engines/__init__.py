@@ -1,3 +1,1 @@
 """The machinery that the proofs share."""
-
-__all__: list[str] = []

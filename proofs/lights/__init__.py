@@ -1,3 +1,1 @@
 """The proofs about Lights Out."""
-
-__all__: list[str] = []

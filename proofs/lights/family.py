@@ -19,6 +19,7 @@ from lightsout.proofs.lights.lemmas.digits import Unproven
 from lightsout.proofs.lights.ports_only import by_the_checker
 from lightsout.proofs.standalone import run_as_script
 from lightsout.toolchain import yosys
+from lightsout.toolchain.gates.netlist import Netlist
 
 _UP_TO_8 = list(itertools.product(range(1, 9), range(1, 9)))
 _3_TO_6 = list(itertools.product(range(3, 7), range(3, 7)))
@@ -37,20 +38,23 @@ def name_of(puzzle: Puzzle) -> str:
 
 def prove(puzzle: Puzzle, verilog: str | None, folder: Path, seconds: float) -> Iterator[Result]:
     """Prove a Verilog file, or the one that `lightsout export` writes for the puzzle."""
-    name, deadline = name_of(puzzle), time.monotonic() + seconds
     core = yosys.gates_of_verilog(verilog or lights.verilog(reference.core_for(puzzle)))
+    yield by_lemmas(name_of(puzzle), core, puzzle, folder, seconds)
+
+
+def by_lemmas(name: str, core: Netlist, puzzle: Puzzle, folder: Path, seconds: float) -> Result:
+    """Prove every rule for a netlist of one of our cores."""
+    deadline, log = time.monotonic() + seconds, folder / f"{name}.log"
     try:
-        lemmas = walk.prove(core, puzzle, deadline - time.monotonic())
+        lemmas = walk.prove(core, puzzle, seconds)
     except Unproven as reason:
         # That is no fault yet. The checker looks for one at the ports, or for a proof of its own.
-        (folder / f"{name}.log").write_text(f"The lemmas do not hold: {reason}.\n", "utf-8")
-        yield by_the_checker(
-            name, DutWithMonitor(core, puzzle), folder, deadline - time.monotonic()
-        )
-    else:
-        counts = ", ".join(f"{kind}: {count}" for kind, count in lemmas.items())
-        (folder / f"{name}.log").write_text(f"The lemmas hold, and fit.\n{counts}\n", "utf-8")
-        yield Result(name, Status.PROVEN, log=f"{name}.log")
+        log.write_text(f"The lemmas do not hold: {reason}.\n", "utf-8")
+        circuit = DutWithMonitor(core, puzzle)
+        return by_the_checker(name, circuit, folder, deadline - time.monotonic())
+    counts = ", ".join(f"{kind}: {count}" for kind, count in lemmas.items())
+    log.write_text(f"The lemmas hold, and fit.\n{counts}\n", "utf-8")
+    return Result(name, Status.PROVEN, log=log.name)
 
 
 def job(puzzle: Puzzle, title: str = "", verilog: str | None = None) -> Job:

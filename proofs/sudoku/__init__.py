@@ -1,3 +1,1 @@
 """The proofs about Sudoku."""
-
-__all__: list[str] = []

@@ -3,6 +3,7 @@
 
 import random
 import re
+import shutil
 import subprocess
 import textwrap
 from pathlib import Path
@@ -26,7 +27,17 @@ def run_in_verilator(folder, command, puzzles, bits):
     """The peripheral's identity, and each puzzle's status, cycles and key."""
     flags = ["--bus", "wishbone", "-o", "dut.v", "--header", "lightsout.h"]
     assert lightsout(*command.split(), *flags, cwd=folder).returncode == 0
-    build = [needs("verilator"), "--cc", "--exe", "--build", "--prefix", "Vdut", "dut.v", BENCH]
+    shutil.copy(BENCH, folder)  # Verilator's makefile takes no path with a space in it
+    build = [
+        needs("verilator"),
+        "--cc",
+        "--exe",
+        "--build",
+        "--prefix",
+        "Vdut",
+        "dut.v",
+        BENCH.name,
+    ]
     build += ["-CFLAGS", "-I..", "-MAKEFLAGS", "OPT_FAST=-O0 OPT_GLOBAL=-O0"]
     subprocess.run(build, cwd=folder, check=True, stdout=subprocess.DEVNULL)
     rows = [int("".join(f"{n:0{bits}b}" for n in row), 2) for grid in puzzles for row in grid]

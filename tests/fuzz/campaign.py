@@ -76,7 +76,9 @@ def _run(dialect, numbers):
         except (CannotRun, OutOfTime) as reason:
             return "not run", str(reason)
         except Mismatch as found:
-            return "mismatch", f"{found.simulator.name}: {found.difference or found.error}"
+            # A run-time error is no misreading. The checker refuses such a design.
+            outcome = "mismatch" if found.difference else "refused"
+            return outcome, f"{found.simulator.name}: {found.difference or found.error}"
 
 
 def _after_reset(inputs, outputs):

@@ -1,3 +1,1 @@
 """Reads VHDL, through GHDL's synthesis."""
-
-__all__: list[str] = []

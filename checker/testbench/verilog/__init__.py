@@ -1,3 +1,1 @@
 """Testbenches and simulators for Verilog."""
-
-__all__: list[str] = []

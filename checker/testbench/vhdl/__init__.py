@@ -1,3 +1,1 @@
 """Testbenches and the simulator for VHDL."""
-
-__all__: list[str] = []

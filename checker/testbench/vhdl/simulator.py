@@ -42,6 +42,10 @@ class Ghdl(Replay):
             error = "the logic never settles"
         elif re.search(r"(?m)^\S*:error: ", log) and "Bug occurred" not in log:
             error = self._first_error(log)
+            # An error inside a library has no place in the design, but the process has a name.
+            found = re.search(r"(?m)^in process \S*solver@?([\w.()@]+)", log)
+            if found and "-body.vhdl" in error:
+                error += f", in the process {found[1]}"
         return Simulated(outputs, {} if OUT_OF_RANGE in log else self.power_up, error)
 
     def save(self, stimulus: Stimulus, shown: Difference | None, folder: Path) -> tuple[Path, str]:

@@ -1,3 +1,1 @@
 """Each pixel's colour, worked out as the beam passes."""
-
-__all__: list[str] = []

@@ -1,7 +1,5 @@
 """Draws the mouse pointer."""
 
-# mypy: disable-error-code=valid-type
-
 import numpy as np
 from amaranth.hdl import Module
 from amaranth.lib.wiring import In

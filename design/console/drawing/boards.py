@@ -1,7 +1,5 @@
 """Draws the two boards."""
 
-# mypy: disable-error-code=valid-type
-
 import numpy as np
 from amaranth.hdl import Module, Mux, Signal, Value
 from amaranth.lib.wiring import In

@@ -1,7 +1,5 @@
 """What every part of the picture is made of."""
 
-# mypy: disable-error-code=valid-type
-
 from collections.abc import Iterable, Sequence
 
 from amaranth.hdl import Array, Cat, Module, Mux, Signal, Value

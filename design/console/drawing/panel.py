@@ -1,7 +1,5 @@
 """What the buttons, the status and the notes say."""
 
-# mypy: disable-error-code=valid-type
-
 from amaranth.hdl import Cat, Module, Mux, Signal, Value
 from amaranth.lib import data, wiring
 from amaranth.lib.wiring import In, Out

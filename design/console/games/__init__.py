@@ -1,3 +1,1 @@
 """The rules of play."""
-
-__all__: list[str] = []

@@ -1,7 +1,5 @@
 """The rules of playing Lights Out."""
 
-# mypy: disable-error-code=valid-type
-
 from amaranth.hdl import Cat, Module, Mux, Signal
 from amaranth.lib import wiring
 from amaranth.lib.wiring import In, Out

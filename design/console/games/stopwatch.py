@@ -1,7 +1,5 @@
 """Times a search."""
 
-# mypy: disable-error-code=valid-type
-
 from fractions import Fraction
 
 from amaranth.hdl import Cat, Module, Mux, Signal

@@ -1,7 +1,5 @@
 """The rules of playing Sudoku."""
 
-# mypy: disable-error-code=valid-type
-
 import enum
 import itertools
 

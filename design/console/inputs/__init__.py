@@ -1,3 +1,1 @@
 """The PS/2 keyboard and mouse."""
-
-__all__: list[str] = []

@@ -1,7 +1,5 @@
 """A PS/2 keyboard, in the scan code set 2 that it powers up in."""
 
-# mypy: disable-error-code=valid-type
-
 import enum
 
 from amaranth.hdl import Cat, Module, Signal

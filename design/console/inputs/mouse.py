@@ -1,7 +1,5 @@
 """A PS/2 mouse, and the pointer that it moves."""
 
-# mypy: disable-error-code=valid-type
-
 from amaranth.hdl import Cat, Module, Mux, Signal, Value, signed
 from amaranth.lib import data, stream, wiring
 from amaranth.lib.wiring import In, Out

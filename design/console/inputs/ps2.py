@@ -1,7 +1,5 @@
 """The host's end of a PS/2 cable."""
 
-# mypy: disable-error-code=valid-type
-
 from amaranth.hdl import Cat, Module, Signal, Value
 from amaranth.lib import cdc, stream, wiring
 from amaranth.lib.wiring import In, Out

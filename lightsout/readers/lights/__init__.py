@@ -1,3 +1,1 @@
 """Reads Lights Out boards. `boards.py` is the way in."""
-
-__all__: list[str] = []

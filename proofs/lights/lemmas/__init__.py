@@ -1,3 +1,1 @@
 """Proves a core of any shape by lemmas about single cycles. `walk.py` fits them together."""
-
-__all__: list[str] = []
