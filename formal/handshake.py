@@ -85,7 +85,7 @@ class HandshakeMonitor(Monitor):
                 next_row(Phase.RECEIVE)
 
 
-def watched_ports(row_bits: int) -> dict[str, Member]:
+def ports_as_inputs(row_bits: int) -> dict[str, Member]:
     """All of a DUT's ports, as the inputs of a circuit that stands beside it."""
     flags = dict.fromkeys(["valid", "ready", "done", "solvable", "key_valid"], In(1))
     return flags | dict.fromkeys(["board_row", "key_row"], In(row_bits))

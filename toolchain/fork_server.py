@@ -71,6 +71,7 @@ def _serve() -> None:
         with contextlib.suppress(Exception):  # the program that needs it will report that
             importlib.import_module(module)
     gc.freeze()  # or each fork's collector would touch, and so copy, all that was imported
+    gc.set_threshold(200_000)  # building gates makes many objects, and little garbage
     signal.signal(signal.SIGCHLD, signal.SIG_IGN)
     while sys.stdin not in select.select([listener, sys.stdin], [], [])[0]:
         with listener.accept()[0] as client:

@@ -19,7 +19,7 @@ import platformdirs
 from lightsout.toolchain.errors import OutOfTime, Refused, ToolError
 
 MEMORY_GIB = 4
-"""The cap for each solver and simulator. Linux enforces it."""
+"""The cap for each prover and simulator. Linux enforces it."""
 
 _LARGEST_FILE = 256 << 20
 

@@ -19,7 +19,7 @@ _OPERATORS = {Op.NOT: "not", Op.AND: "and", Op.OR: "or", Op.XOR: "xor", Op.MUX: 
 def satisfy(goal: Wire, seconds: float, query: Path | None = None) -> set[int] | None:
     """The input nets to set to 1 to make `goal` 1, or None if z3 proves that there are none.
 
-    The question is left in the file `query`, if one is named, for any SMT solver to answer again.
+    The question is left in the file `query`, if one is named, for any prover to answer again.
     """
     if query is None and goal.net < 2:  # a constant
         return set() if goal.net else None

@@ -33,7 +33,7 @@ class TaskOutcome:
 def run(config: Path, task: str, seconds: float) -> TaskOutcome:
     """Run a task in the configuration's folder. A property is named after its module."""
     folder = config.parent
-    smt.check_z3()  # SymbiYosys reports a dead solver only as a broken pipe
+    smt.check_z3()  # SymbiYosys reports a dead z3 only as a broken pipe
     tools = {flag: shlex.join(yosys.command(tool)) for flag, tool in _TOOLS.items()}
     argv = [*yosys.command("sby"), *itertools.chain(*tools.items()), "-f", config.name, task]
     code, log = process.run(argv, folder, seconds, env={"MAKEFLAGS": ""})  # not make's job slots
@@ -47,7 +47,7 @@ def run(config: Path, task: str, seconds: float) -> TaskOutcome:
         raise ToolError(f"SymbiYosys failed with exit code {code}: {cause}", log)
 
     outcome = TaskOutcome(_VERDICTS[code], {}, {}, {}, log)
-    # The report passes a property that has become a constant, so see what the solver was given.
+    # The report passes a property that has become a constant, so see what z3 was given.
     model = (work / "model" / "design_smt2.smt2").read_text("utf-8")
     checked = re.findall(r"(?m)^\(define-fun .* Bool .* state\).* ; (_witness_\S+)$", model)
     for case in ElementTree.parse(report).iter("testcase"):

@@ -1,6 +1,6 @@
 """Runs Python generators in other processes, under caps on time and memory.
 
-A solver inside this process could not be interrupted, and its crash would be ours. What a task
+A prover inside this process could not be interrupted, and its crash would be ours. What a task
 yields arrives at once, so whatever it found before it was stopped is kept.
 """
 

@@ -7,7 +7,7 @@ from amaranth.lib import wiring
 from amaranth.lib.wiring import Out
 
 from lightsout.formal.contract import HANDSHAKE_RULES
-from lightsout.formal.handshake import HandshakeMonitor, Phase, watched_ports
+from lightsout.formal.handshake import HandshakeMonitor, Phase, ports_as_inputs
 from lightsout.formal.lights import linear
 from lightsout.formal.lights.puzzle import Puzzle
 from lightsout.formal.monitor import Monitor
@@ -22,7 +22,7 @@ class ContractMonitor(wiring.Component):
     def __init__(self, puzzle: Puzzle, answers: bool = True) -> None:
         self.puzzle, self.answers = puzzle, answers
         self.rules = list(puzzle.rules if answers else HANDSHAKE_RULES)
-        super().__init__(watched_ports(puzzle.row_bits) | {"broken": Out(len(self.rules))})
+        super().__init__(ports_as_inputs(puzzle.row_bits) | {"broken": Out(len(self.rules))})
 
     def elaborate(self, platform: object) -> Module:
         m, puzzle = Module(), self.puzzle

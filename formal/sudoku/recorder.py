@@ -4,7 +4,7 @@ from amaranth.hdl import Module, Mux, Signal
 from amaranth.lib import wiring
 from amaranth.lib.wiring import Out
 
-from lightsout.formal.handshake import HandshakeMonitor, Phase, watched_ports
+from lightsout.formal.handshake import HandshakeMonitor, Phase, ports_as_inputs
 from lightsout.formal.sudoku.rules import Rules
 
 
@@ -14,7 +14,7 @@ class Recorder(wiring.Component):
     def __init__(self, rules: Rules) -> None:
         self.rows, self.width = rules.size, rules.row_bits
         super().__init__(
-            watched_ports(self.width)
+            ports_as_inputs(self.width)
             | {
                 "board": Out(self.rows * self.width),  # the puzzle, as it was taken
                 "key": Out(self.rows * self.width),  # the answer, as far as it has been sent

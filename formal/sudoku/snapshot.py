@@ -146,7 +146,7 @@ class Snapshot:
         return ones(cells, like=self.i)
 
 
-@functools.lru_cache(maxsize=8)
+@functools.lru_cache(maxsize=64)
 def _read(memory: tuple[Word, ...], address: Word) -> Word:
     word = constant(0, memory[0])
     for number, stored in enumerate(memory):
