@@ -2,7 +2,6 @@
 
 import argparse
 import re
-import sys
 
 from lightsout.design.lights.algebra import Digits
 from lightsout.readers import input_text
@@ -25,10 +24,7 @@ def read(arguments: argparse.Namespace) -> list[Digits]:
     content = input_text.content(arguments.file, lambda text: _is_board(text, arguments.lit))
     source = input_text.decoded(*content)
     reader = boards.Reader(source, arguments.rows, arguments.cols, arguments.states, arguments.lit)
-    found = reader.boards()
-    for note in reader.notes:
-        print(f"lightsout: note: {note}", file=sys.stderr)
-    return found
+    return reader.boards()
 
 
 def _is_board(argument: str, lit: str | None) -> bool:

@@ -6,7 +6,7 @@ import os
 import re
 import sys
 from collections.abc import Callable
-from dataclasses import dataclass
+from dataclasses import dataclass, field
 from pathlib import Path
 
 from lightsout.toolchain.errors import Refused
@@ -19,14 +19,25 @@ MOST_BYTES = 32 * 2**20
 class Source:
     name: str
     text: str
+    notes: dict[str, str] = field(default_factory=dict)  # the first remark on each subject
 
     def refusal(self, offset: int, message: str) -> Refused:
         """An error that points at a character of the text. A stray byte there is the real cause."""
         if self.text.startswith(STRAY_BYTE, offset):
             message = "this character is not valid in the file's encoding; save as UTF-8"
-        line = self.text.count("\n", 0, offset) + 1
-        column = offset - self.text.rfind("\n", 0, offset)
-        return Refused(f"{self.name}:{line}:{column}: {message}")
+        return Refused(f"{self._place(offset)}: {message}")
+
+    def note(self, subject: str, offset: int, message: str) -> None:
+        """Record an assumption, for `say_notes`."""
+        if subject not in self.notes:
+            self.notes[subject] = f"lightsout: note: {self._place(offset)}: {message}\n"
+
+    def say_notes(self) -> None:
+        sys.stderr.writelines(self.notes.values())
+
+    def _place(self, offset: int) -> str:
+        line, start = self.text.count("\n", 0, offset) + 1, self.text.rfind("\n", 0, offset)
+        return f"{self.name}:{line}:{offset - start}"
 
     def word(self, offset: int) -> str:
         """The symbol at an offset, as it was written, in quotes."""

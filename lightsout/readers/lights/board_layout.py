@@ -2,12 +2,12 @@
 
 import functools
 import re
-from collections.abc import Iterator
 from typing import NamedTuple
 
 from lightsout.readers.input_text import Source
 from lightsout.readers.lights.board_lines import COMMENT, FILLER, PUNCTUATION, RULE, TITLE
 
+EMPTY_CELL = "this cell is empty; write 0 for a dark light"
 _DEEPEST = 8
 _LIGHTS_ONLY = str.maketrans("", "", PUNCTUATION + "\n" + COMMENT + RULE)
 _CLOSERS = {"[": "]", "(": ")", "{": "}"}
@@ -18,16 +18,14 @@ class Row(NamedTuple):
     lights: str
     start: int
     end: int
-    indent: int = 0
-    """The empty spreadsheet cells before the first light."""
+    indent: int = 0  # the empty spreadsheet cells before the first light
 
 
 class Piece(NamedTuple):
     """Rows that surely belong to one board."""
 
     rows: list[Row]
-    closed: bool
-    """Whether brackets show that it is a whole board."""
+    closed: bool  # whether brackets show that it is a whole board
 
 
 class Gap(NamedTuple):
@@ -65,7 +63,11 @@ def items(source: Source, outline: str) -> list[Item]:
             if len(token[0]) > 1:
                 stack[-1][1].append(Gap(BLANK, start))
         else:
-            stack[-1][1].extend(_line(source, token[0], start))
+            spans, empty = _spans(token[0])
+            if empty is not None:
+                raise source.refusal(start + empty, EMPTY_CELL)
+            rows = [Row(lights, start + at, start + end, n) for lights, at, end, n in spans]
+            stack[-1][1].extend([Piece(rows, False)] if rows[1:] else rows)
     if len(stack) > 1:
         raise source.refusal(stack[-1][0], "this bracket is never closed")
     return stack[0][1]
@@ -86,21 +88,11 @@ def _bracketed(
     rows = [row for part in parts for row in (part.rows if isinstance(part, Piece) else [part])]
     if innermost and len(rows) == len(parts):
         # A long row may be wrapped, or be printed one light to a line.
-        spaced = re.search(
-            r"[^\s\"'][\"']?[ ,]+\S", source.text[rows[0].start : rows[0].end].strip()
-        )
+        first = source.text[rows[0].start : rows[0].end].strip()
+        spaced = re.search(r"[^\s\"'][\"']?[ ,]+\S", first)
         if (nested and spaced) or all(len(row.lights) == 1 for row in rows):
             return [Row("".join(row.lights for row in rows), rows[0].start, rows[-1].end)]
     return [Piece([row._replace(indent=0) for row in rows], True)]
-
-
-def _line(source: Source, text: str, start: int) -> Iterator[Row | Piece]:
-    spans, empty = _spans(text)
-    if empty is not None:
-        raise source.refusal(start + empty, "this cell is empty; write 0 for a dark light")
-    rows = [Row(lights, start + at, start + end, indent) for lights, at, end, indent in spans]
-    if rows:
-        yield rows[0] if len(rows) == 1 else Piece(rows, False)
 
 
 @functools.lru_cache(maxsize=1024)
@@ -114,13 +106,10 @@ def _spans(text: str) -> tuple[list[Row], int | None]:
         return [], None
     lead = len(text) - len(text.lstrip(PUNCTUATION))
     separator = next((each for each in "/|;,\t " if each in inner), None)
-    if separator is None:
+    sizes = {len(cell.translate(_LIGHTS_ONLY)) for cell in set(inner.split(separator))}
+    if separator is None or (separator == " " and 1 in sizes):
         return [Row(lights, lead, len(text))], None
-    cells = inner.split(separator)
-    sizes = {len(cell.translate(_LIGHTS_ONLY)) for cell in set(cells)}
-    if max(sizes) == 1 or (separator == " " and 1 in sizes):
-        if separator == " ":
-            return [Row(lights, lead, len(text))], None
+    if max(sizes) == 1:
         hole = re.search(rf"[{separator}](?=[ {FILLER}]*[{separator}])", inner)
         row = Row(lights, lead, len(text), text.count(separator, 0, lead) * (separator in ",;\t"))
         return [row], lead + hole.end() if hole else None

@@ -15,8 +15,6 @@ FILLER = "\0"
 TITLE, COMMENT, RULE = "\1", "\2", "\3"
 PUNCTUATION = FILLER + " \t,;|/[](){}"
 
-_MOST_PROSE = 2_000_000
-_PADDING = ".000000000000000000e+00"
 _PLAIN = str.maketrans(
     dict.fromkeys("\"'`‘’“”\ufe0f\u200b", FILLER)  # noqa: RUF001
     | dict.fromkeys("\xa0\u2009\u202f\u3000", " ")
@@ -33,6 +31,7 @@ _FIELD = re.compile(
 _ASIDE = re.compile(
     r"""(?<!\S)//.* | /\*.{0,200}?\*/
     | (?<=\s)[#%]\ ?(?=[a-z\ufffd]{0,20}[a-np-wyz])[a-z\ufffd]{2}.*  # a comment after a row
+    | ^\s*-\ (?=\[|\S{3,}\s*$)                              # the dash of a YAML list
     | ^\s*(?:row|r)\ ?\d+\ ?[:=,;\t]                        # the name of a row
     | ^\s*[a-np-wyz_][\w\ufffd .<>\[\]\0]{0,60}(?:=|:|<-)(?!\s*[\d.]{1,8}\W*$)  # a board's name
     | (?<![\w.])[a-z][\w.]{0,20}(?=\() | \bdtype=[\w.\0]+   # a function around it
@@ -47,46 +46,33 @@ _DECIMAL = re.compile(
 _LAST_DECIMAL = re.compile(r"(?<=[012]\0)( +[012])\.(?![\w.])")
 _BOXED = re.compile(r"(?:\[ ?[^][ ] ?\] ?){2,}")
 _BORDER = re.compile(r"(?=.*[+=:~\u2500-\u257f])[-+=:~|\s\u2500-\u257f]+|\|(?: ?--+ ?\|){2,}\s*")
-_SIZE = re.compile(r"\s*([1-9]\d*) ?x ?\1\s*")
-
-
-def is_mostly_prose(text: str, lit: str | None) -> bool:
-    """Whether a text has far too much besides boards to be worth reading line by line."""
-    usual = KNOWN + PUNCTUATION + "".join(WORDS) + "\n\"'+" + (lit or "")
-    rest = text.translate(str.maketrans("", "", usual + usual.upper()))
-    return len(rest) > _MOST_PROSE
-
-
-def without_padding(text: str) -> str:
-    """The text without the many zeros that `numpy.savetxt` writes after each light."""
-    return text.replace(_PADDING, FILLER * len(_PADDING))
+_RULES = ({"-"}, {"_"}, {"*"})
+SIZE = re.compile(r"(?i)\s*([1-9]\d*) ?x ?\1\s*")
 
 
 def outline(text: str, lit: str | None) -> str:
     """The outline of a text. `lit` may be a symbol that is otherwise unknown."""
-    lines = without_padding(text).split("\n")
+    lines = text.split("\n")
     plain = {line: _plain(line) for line in set(lines)}
     known = set(KNOWN) | _pair(lit, plain.values())
     marks = {line: _mark(plain[line], line, known) for line in plain}
 
     # A line of dashes, or one that starts with `#`, is a row only if the other rows are like it.
     rows = {line: set(plain[line]) - set(PUNCTUATION) for line in plain if not marks[line]}
-    doubtful = {line for line, used in rows.items() if _is_doubtful(line, used)}
+    doubtful = {line for line in rows if line.lstrip()[:1] == "#" or rows[line] in _RULES}
     usual = set().union(*(used for line, used in rows.items() if line not in doubtful))
     if len(usual) > 1 or usual & set("012"):
         for line in doubtful:
             if (first := plain[line].lstrip(PUNCTUATION)[0]) not in usual:
                 marks[line] = COMMENT if first == "#" else RULE
 
-    outlines = {
-        line: mark.ljust(len(line)) if mark else plain[line] for line, mark in marks.items()
-    }
-    return "\n".join(map(outlines.__getitem__, lines))
+    plain |= {line: mark.ljust(len(line)) for line, mark in marks.items() if mark}
+    return "\n".join(map(plain.__getitem__, lines))
 
 
-def units(line: str, words: bool) -> list[tuple[int, str]]:
+def units(line: str, words: bool, parts: str = "") -> list[tuple[int, str]]:
     """What would be the lights if a line were a row, each with its offset."""
-    pattern = r"[^\0\s,;|/[\](){}]" + "+" * words
+    pattern = rf"[^\s{re.escape(PUNCTUATION + parts)}]" + "+" * words
     plain = _cells(line.translate(_PLAIN))
     return [(unit.start(), unit[0]) for unit in re.finditer(pattern, plain)]
 
@@ -125,13 +111,9 @@ def _mark(plain: str, line: str, known: set[str]) -> str:
         if len(rule) > 2 and _BORDER.fullmatch(rule) and not used & (known - set(KNOWN)):
             return RULE
     words = used & set(WORDS.values())
-    if used <= known and not (words and used - words) and not _SIZE.fullmatch(plain):
+    if used <= known and not (words and used - words) and not SIZE.fullmatch(plain):
         return ""
     return COMMENT if re.match(r"[\s\0]*(#|%|--|;)", plain) else TITLE
-
-
-def _is_doubtful(line: str, used: set[str]) -> bool:
-    return line.lstrip().startswith("#") or (len(used) == 1 and used <= set("-_*"))
 
 
 def _pair(lit: str | None, lines: Iterable[str]) -> set[str]:

@@ -15,7 +15,7 @@ THREE_COLOURS = {"0": 0, "1": 1, "2": 2, ".": 0, "-": 0}
 
 def named(symbol: str) -> str:
     """The character for a symbol as the user gives it."""
-    symbol = symbol.lower().replace("\ufe0f", "")
+    symbol = symbol.lower() if symbol.isascii() else symbol.replace("\ufe0f", "")
     return WORDS.get(symbol, symbol)
 
 

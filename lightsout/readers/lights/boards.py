@@ -4,7 +4,7 @@ import math
 import re
 from collections import Counter
 from collections.abc import Iterator
-from dataclasses import dataclass, field
+from dataclasses import dataclass
 from itertools import pairwise
 
 import numpy as np
@@ -13,14 +13,14 @@ from lightsout.design.lights.algebra import Digits
 from lightsout.readers.input_text import Source
 from lightsout.readers.lights import board_layout, board_lines, board_symbols, board_titles
 from lightsout.readers.lights.board_layout import BLANK, Gap, Item, Piece, Row
-from lightsout.readers.lights.board_lines import COMMENT, RULE, TITLE
+from lightsout.readers.lights.board_lines import COMMENT, FILLER, PUNCTUATION, RULE, TITLE
 from lightsout.toolchain.errors import Refused
 
-LARGEST = 1000
-"""The most rows, and the most columns."""
-MOST_LIGHTS = 4_000_000
-"""The most lights in one text, over all its boards."""
+LARGEST = 1000  # rows, and columns
+MOST_LIGHTS = 4_000_000  # in one text, over all its boards
 MOST_LINES = 1_100_000
+_MOST_PROSE = 2_000_000
+_PADDING = ".000000000000000000e+00"  # what `numpy.savetxt` writes after each light
 
 
 @dataclass
@@ -32,68 +32,65 @@ class Reader:
     cols: int | None = None
     states: int = 2
     lit: str | None = None
-    notes: dict[str, None] = field(default_factory=dict)
-    """What was inferred, each said once."""
 
     def boards(self) -> list[Digits]:
-        """The boards, in order. Raises `Refused` where it would have to guess."""
+        """The boards, in order. What is unclear is refused, or noted on standard error."""
         self._lit = None if self.lit is None else board_symbols.named(self.lit)
         if self._lit is not None and (len(self._lit) != 1 or self.states != 2):
             raise Refused(f"--lit takes one symbol of a two-state board, not {self.lit!r}")
-        self._check_size()
-        self._outline = board_lines.outline(self.source.text, self._lit)
-        self._symbols = frozenset(self._outline).difference(
-            board_lines.PUNCTUATION, "\n", TITLE, COMMENT, RULE
-        )
+        text = self.source.text.replace(_PADDING, FILLER * len(_PADDING))
+        self._check_size(text)
+        self._outline = board_lines.outline(text, self._lit)
+        self._symbols = _symbols(self._outline)
         if sum(map(self._outline.count, self._symbols)) > MOST_LIGHTS:
             raise Refused(f"{self.source.name}: it is past the limit of {MOST_LIGHTS:,} lights")
 
+        self._mind_case()
         items = board_layout.items(self.source, self._outline)
         if not self._symbols:
             gaps = [item for item in items if isinstance(item, Gap) and item.mark != BLANK]
             raise board_titles.no_board(self.source, gaps)
         self._check_titles(items)
         pieces = [piece for block in _blocks(items) for piece in self._settled(*block)]
-        self._check_count(pieces)
-        return [board for piece in self._single_spaced(pieces) for board in self._shaped(piece)]
+        pieces = self._single_spaced(pieces)
+        boards = [board for piece in pieces for board in self._shaped(piece, len(pieces) > 1)]
+        self.source.say_notes()
+        return boards
 
-    def _check_size(self) -> None:
+    def _check_size(self, text: str) -> None:
         """Refuse by counting characters, which is far quicker than reading them."""
-        text = board_lines.without_padding(self.source.text)
-        for counted, most, what in (
-            ("\n", MOST_LINES, "lines"),
-            ("[({", MOST_LINES, "brackets"),
-            ("012xXoO#*-", 2 * MOST_LIGHTS, "digits and marks"),
+        usual = "".join([board_symbols.KNOWN, PUNCTUATION, *board_symbols.WORDS, self._lit or ""])
+        prose = text.translate(str.maketrans("", "", usual + usual.upper() + "\n\"'+"))
+        for count, most, what in (
+            (text.count("\n"), MOST_LINES, "lines"),
+            (sum(map(text.count, "[({")), MOST_LINES, "brackets"),
+            (sum(map(text.count, "012xXoO#*-")), 2 * MOST_LIGHTS, "digits and marks"),
+            (len(prose), _MOST_PROSE, "characters that are no board"),
         ):
-            if sum(map(text.count, counted)) > most:
+            if count > most:
                 raise Refused(f"{self.source.name}: it is past the limit of {most:,} {what}")
-        if board_lines.is_mostly_prose(text, self._lit):
-            raise Refused(f"{self.source.name}: it is past the limit for text that is no board")
 
-    def _check_count(self, pieces: list[Piece]) -> None:
-        """A number above a tall board may be the count of several, with nothing between them."""
-        header, rows = re.match(r"\s*(\d{1,4}) *\n", self.source.text), pieces[0].rows
-        if not header or pieces[1:] or self.rows is not None or rows[0].start <= header.end(1):
-            return
-        count = int(header[1])
-        if 1 < count < len(rows) > len(rows[0].lights) and len(rows) % count == 0:
-            advice = "part them with blank lines, or give --rows"
-            raise self.source.refusal(
-                header.start(1), f"this may announce {count} boards; {advice}"
-            )
+    def _mind_case(self) -> None:
+        """The outline is in lower case, which will not do if case alone tells lit from dark."""
+        cased = re.sub("[a-z]+", lambda run: self.source.text[slice(*run.span())], self._outline)
+        written, lit = _symbols(cased), self.lit or ""
+        if len(self._symbols) == 1 < len(written):
+            self._outline, self._symbols, self._lit = cased, written, self.lit
+        elif len(written) > len(self._symbols) or written == {lit.swapcase()} != {lit}:
+            self.source.note("case", 0, "capital and small letters are read as the same symbol")
 
     def _check_titles(self, items: list[Item]) -> None:
         symbols = self._symbols | set("01" if self._symbols & set("012") else "")
         solid = [item for item in items if not (isinstance(item, Gap) and item.mark == RULE)]
+        rows = (item.rows[0] if isinstance(item, Piece) else item for item in solid)
+        least = min(len(row.lights) for row in rows if isinstance(row, Row))
         for ordered in (solid, solid[::-1]):
             widths: list[int] = []
             for item in ordered:
-                if not isinstance(item, Gap):
+                if not isinstance(item, Gap) or item.mark == BLANK:
                     widths = [len(item.lights)] if isinstance(item, Row) else []
-                elif item.mark == BLANK:
-                    widths = []
                 elif widths or ordered is solid:
-                    board_titles.check(self.source, item, symbols, widths)
+                    board_titles.check(self.source, item, symbols, widths, least)
 
     def _settled(self, pieces: list[Piece], gaps: list[Gap]) -> list[Piece]:
         """Whether pieces with no blank line between them are one board or several."""
@@ -114,11 +111,8 @@ class Reader:
             if alike or len(widths) > 1:
                 return pieces
         if len(widths) == 1 or all(len(piece.rows) > 1 for piece in pieces):
-            raise self.source.refusal(
-                gaps[0].start if gaps else pieces[1].rows[0].start,
-                "a new board may or may not start here; give --rows, or part boards with a blank "
-                "line",
-            )
+            message = "a new board may start here; give --rows, or part boards with a blank line"
+            raise self.source.refusal((gaps or pieces[1].rows)[0].start, message)
         raise self._ragged(whole.rows)
 
     def _single_spaced(self, pieces: list[Piece]) -> list[Piece]:
@@ -127,18 +121,17 @@ class Reader:
         width = len(rows[0].lights)
         if len(pieces) == 1 or len(rows) != (self.rows or width) or self.cols not in (None, width):
             return pieces
-        if any(piece.closed for piece in pieces) or all(piece.rows[1:] for piece in pieces):
-            return pieces
-        if any(len(row.lights) != width for row in rows):
+        ragged = any(len(row.lights) != width for row in rows)
+        if ragged or any(each.closed for each in pieces) or all(each.rows[1:] for each in pieces):
             return pieces
         if _side(width) and self.cols is None and self.rows != width:
-            raise self.source.refusal(
-                rows[0].start, "these lines may be boards, or rows of one; give --rows and --cols"
-            )
-        self.notes[f"{len(rows)} lines with blank lines between them are read as one board"] = None
+            message = "these lines may be boards, or rows of one; give --rows and --cols"
+            raise self.source.refusal(rows[0].start, message)
+        message = f"{len(rows)} lines with blank lines between them are read as one board"
+        self.source.note("spacing", rows[0].start, message)
         return [Piece(rows, True)]
 
-    def _shaped(self, piece: Piece) -> Iterator[Digits]:
+    def _shaped(self, piece: Piece, is_one_of_many: bool) -> Iterator[Digits]:
         """The board that a piece is, or its boards if each of its lines is one."""
         rows, first = piece.rows, piece.rows[0]
         height, width = len(rows), len(first.lights)
@@ -146,14 +139,18 @@ class Reader:
             raise self._ragged(rows)
         for above, row in pairwise(rows):
             if row.indent != above.indent:
-                raise self.source.refusal(
-                    max(above, row, key=lambda each: each.indent).start - 1,
-                    "this cell is empty; write 0 for a dark light",
-                )
+                indented = max(above, row, key=lambda each: each.indent)
+                raise self.source.refusal(indented.start - 1, board_layout.EMPTY_CELL)
         if height == 1 and not (piece.closed and self.rows in (None, 1) and not self.cols):
             height, width = self._folded(first)
         elif self.rows and self.cols and width == self.rows * self.cols != self.cols:
             height, width = self.rows, self.cols
+        elif height != width and not (self.rows and self.cols):
+            message = f"this is read as one {height}×{width} board, which is not square"
+            self.source.note("shape", first.start, f"{message}; --rows and --cols settle the shape")
+        if height == width == 1 and is_one_of_many and not (self.rows and self.cols):
+            message = "this is read as a 1×1 board, not as a count; --rows and --cols settle it"
+            self.source.note("lone", first.start, message)
         for flag, given, actual in (("rows", self.rows, height), ("cols", self.cols, width)):
             if given not in (None, actual):
                 message = f"this board is {height}×{width}, but --{flag} is {given}"
@@ -174,11 +171,11 @@ class Reader:
             before = self._outline[self._outline.rfind("\n", 0, row.start) + 1 : row.end]
             if before.count(row.lights[0]) != len(row.lights):
                 return
-            line = before.rstrip(board_lines.PUNCTUATION).replace(board_lines.FILLER, "")
+            line = before.rstrip(PUNCTUATION).replace(FILLER, "")
             if above not in (None, line) and not self._symbols & set("12"):
                 raise self.source.refusal(row.start, "a space is no light; write . for a dark one")
             if before.rstrip().endswith((",", ";")) and "\n" in self._outline.strip():
-                self.notes["empty cells beside the board are not read as dark lights"] = None
+                self.source.note("margin", row.end, "empty cells are not read as dark lights")
             above = line
 
     def _folded(self, row: Row) -> tuple[int, int]:
@@ -193,7 +190,8 @@ class Reader:
         elif count == 1:
             return 1, 1
         elif side := _side(count):
-            self.notes[f"a line of {count} lights is read as a {side}×{side} board"] = None
+            message = f"a line of {count} lights is read as a {side}×{side} board"
+            self.source.note("line", row.start, f"{message}; --rows or --cols gives another shape")
             return side, side
         else:
             problem = "could have several shapes; give --rows or --cols"
@@ -216,6 +214,8 @@ class Reader:
         else:
             context = self._symbols if len(self._symbols) == 2 else used
             meaning = board_symbols.meaning(context, self._lit)
+            if self._lit is None and context == {"#", "o"}:
+                self.source.note("lit", rows[0].start, "O is read as lit, not #; --lit settles it")
         if meaning is None:
             rarest = min(sorted(used), key=lights.count)
             raise self._at_symbol(rows, {rarest}, "may be lit or dark; name the lit one with --lit")
@@ -258,6 +258,10 @@ def _blocks(items: list[Item]) -> Iterator[tuple[list[Piece], list[Gap]]]:
             pieces.append(item if isinstance(item, Piece) else Piece([item], False))
             pending = []
         running = isinstance(item, Row)
+
+
+def _symbols(outline: str) -> frozenset[str]:
+    return frozenset(outline).difference(PUNCTUATION, "\n", TITLE, COMMENT, RULE)
 
 
 def _side(count: int) -> int | None:

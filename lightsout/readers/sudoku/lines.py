@@ -10,6 +10,7 @@ from lightsout.readers.input_text import Source
 from lightsout.readers.sudoku import pieces
 from lightsout.readers.sudoku.pieces import CELL
 from lightsout.solvers.sudoku import grids
+from lightsout.toolchain.errors import Refused
 from lightsout.toolchain.text import STRAY_BYTE
 
 _SEPARATORS = r"""\s,;|+/"'`\[\](){}"""
@@ -19,7 +20,17 @@ _LETTER = re.compile(r"[^\W\d_xX]")
 _NINE_CELLS = re.compile(rf"(?:(?!-){CELL}[ \t,;|]{{0,3}}){{9}}")
 _DATE = re.compile(r"\b(?:\d\d?\.\d\d?\.\d{4}|\d{4}[.-]?\d\d[.-]?\d\d|\d\d?:\d\d)\b")
 _DASHED_ROW = re.compile(r"(?m)^(?=.*[1-9])(?=.*-)[ |]*+(?:[1-9-][ |]*+){9}$")
-_ROUNDED = re.compile(r"(?i)\d[.,]\d+E\+\d\d")
+_ROUNDED = re.compile(r"(?i)\b\d(?:[.,]\d+)?E(?:\+0?\d\d|[78]\d)\b")
+_CUT_OFF = re.compile(r"(?=(?:0*[1-9]){3})[1-9]\d{14}0{66}")  # a spreadsheet keeps 15 digits
+_LETTERED_ROW = re.compile(r"(?=(?:.*?[._0]){3})(?:[\dA-P._*-]+|[\da-g._*-]+)")
+_BOXES = ("???", "? ? ?", " ? ? ? ", " ?  ?  ? ", " ?   ?   ? ")  # where a frame has its cells
+_FRAMES = [re.compile(rf" *\|{box}\|{box}\|{box}\| *".replace("?", "([1-9 ])")) for box in _BOXES]
+_SEEMS = {  # by the count of cells on a line
+    **{n: f"a row of a {n}×{n} puzzle" for n in (4, 6, 12, 25)},
+    **{n * n: f"a {n}×{n} puzzle" for n in (6, 12, 16, 25)},
+    **dict.fromkeys((27, 729), "a grid of candidates"),
+    16: "a 4×4 puzzle, or a row of a 16×16 one",
+}
 _SOLUTION = "(?:solution|answer|state)s?"
 
 
@@ -39,14 +50,9 @@ class Line(NamedTuple):
 
 
 class _Header(NamedTuple):
-    """The first line of a table that has a column of solutions."""
-
     delimiter: str
     columns: int
-    solutions: int  # the index of that column
-
-    def fields(self, line: str) -> list[str]:
-        return input_text.fields(line, self.delimiter)
+    solutions: int  # the index of the table's column of solutions
 
 
 def classified(source: Source) -> Iterator[Line]:
@@ -55,11 +61,11 @@ def classified(source: Source) -> Iterator[Line]:
     for offset, text in pieces.split(source.text):
         if not re.search(r"[^\s,;\"]", text) and len(_fields(text)) < 9:
             yield Line(Kind.GAP, offset)
-        elif header and len(header.fields(text)) == header.columns and not _header(text):
-            yield from _record(source, offset, text, header)
+        elif header and (found := _record(source, offset, text, header)) is not None:
+            yield from found
         elif _is_border(text, dashes):
             yield Line(Kind.GAP, offset)
-        elif found := list(_puzzles(source, offset, text)):
+        elif found := _puzzles(source, offset, text):
             yield from found
         elif re.fullmatch(r"\s*\d{1,6}[.):]?\s*", text) and len(_fields(text)) < 9:
             yield Line(Kind.NUMBER, offset, re.sub(r"\D", "", text))
@@ -72,6 +78,17 @@ def classified(source: Source) -> Iterator[Line]:
             yield _cells(source, offset, text)
 
 
+def miscounted(source: Source, offset: int, count: int, seems: str = "") -> Refused:
+    """The complaint about a line with the wrong count of cells, and its likely cause."""
+    whole, size = ("puzzle", 81) if count > 18 else ("row", 9)
+    message = f"a {whole} has {size} cells, and this line has {count}"
+    if count < size and re.match(rf'[ "]*[1-9]\d{{{count - 1}}}\b', source.text[offset:]):
+        message += "; a spreadsheet may have eaten the zeros at its start, so import it as text"
+    if seems := seems or _SEEMS.get(count, ""):
+        message += f"; it seems to be {seems}, and only 9×9 clues are solved"
+    return source.refusal(offset, message)
+
+
 def _is_border(text: str, dashes: bool) -> bool:
     """`dashes` is whether the file's empty cells are dashes."""
     if dashes and re.fullmatch(r"[ |]*(?:-[ |]*){9}", text):
@@ -81,7 +98,8 @@ def _is_border(text: str, dashes: bool) -> bool:
 
 def _is_title(text: str) -> bool:
     """Whether a line is words. One that is nearly a row is a row with a typo."""
-    if _ROUNDED.search(text):
+    bare = re.sub(r"[\s,;|]", "", _DATE.sub("date", text))
+    if len(bare) in (9, 12, 16, 25) and _LETTERED_ROW.fullmatch(bare):
         return False
     letters, cells = _LETTER.findall(text), len(re.findall(CELL, text))
     if len(re.findall(r"\b[A-Za-z]+[_ ]?\d\b", text)) >= 9:  # column names
@@ -106,78 +124,75 @@ def _header(text: str) -> _Header | None:
     return _Header(delimiter, len(names), found.index(True))
 
 
-def _record(source: Source, offset: int, text: str, header: _Header) -> list[Line]:
+def _record(source: Source, offset: int, text: str, header: _Header) -> list[Line] | None:
     """The puzzle in a line of a table. A damaged puzzle must not let its solution pass for it."""
-    fields, rest = header.fields(text), text
+    fields, rest = input_text.fields(text, header.delimiter), text
+    if len(fields) != header.columns or _header(text) or _is_border(text, False):
+        return None
     start = sum(map(len, fields[: header.solutions]))  # the solution begins here or later
     for word in _LONG_WORD.findall(fields.pop(header.solutions)):
         rest = rest[:start] + rest[start:].replace(word, " " * len(word), 1)
-    if found := list(_puzzles(source, offset, rest)):
-        return found
-    if _is_border(text, False):
-        return []
-    _refuse_rounded(source, offset, text)
     count = max(len(re.findall(CELL, field)) for field in fields)
-    if count < 9 and re.match(r"(?i)\W*(total|sum|mean|average)\b", text):
-        return []
-    raise source.refusal(offset, f"a puzzle has 81 cells, and this line has {count}")
+    found = _puzzles(source, offset, rest)
+    if found or (count < 9 and re.match(r"(?i)\W*(total|sum|mean|average)\b", text)):
+        return found
+    raise miscounted(source, offset, count)
 
 
-def _puzzles(source: Source, offset: int, text: str) -> Iterator[Line]:
+def _puzzles(source: Source, offset: int, text: str) -> list[Line]:
     """The puzzles that stand on a line as words. A full grid beside a puzzle is its solution."""
     found = []
     for word in _LONG_WORD.finditer(text):
-        start = offset + word.start()
-        letters = len(_LETTER.findall(word[0]))
-        if letters > 8 and (len(word[0]) != 81 or len(set(_LETTER.findall(word[0]))) > 2):
+        start, size = offset + word.start(), len(word[0])
+        wordy = len(_LETTER.findall(word[0])) > 8 and 4 * sum(map(word[0].count, ".0")) < size
+        if wordy and size != 81 and size not in _SEEMS:
             continue  # such as an address or a hash
-        _refuse_stray(source, start, word[0])
-        if len(word[0]) != 81:
-            raise source.refusal(start, f"a puzzle has 81 cells, and this one has {len(word[0])}")
-        before = text[max(0, word.start() - 20) : word.start()]
-        named = bool(re.search(rf"(?i){_SOLUTION}\W*$", before))
-        found.append(Line(Kind.PUZZLE, start, grids.with_zeros(word[0]), named))
+        digits = _digits(source, start, word[0], size)
+        if _CUT_OFF.fullmatch(word[0]):
+            source.note("rounded", start, "only zeros follow cell 15: did a spreadsheet round it?")
+        named = re.search(rf"(?i){_SOLUTION}\W*$", text[max(0, word.start() - 20) : word.start()])
+        found.append(Line(Kind.PUZZLE, start, digits, bool(named)))
     unsolved = [line for line in found if "0" in line.cells]
-    if found and not unsolved:
-        _refuse_rounded(source, offset, text)
-    yield from unsolved or found[:1]
+    if not unsolved and (number := _ROUNDED.search(text)):
+        message = f"a spreadsheet has rounded these cells to {number[0]}; import them as text"
+        raise source.refusal(offset + number.start(), message)
+    return unsolved or found[:1]
 
 
 def _cells(source: Source, offset: int, text: str) -> Line:
     """A line that holds only cells and what separates them."""
-    _refuse_rounded(source, offset, text)
-    _refuse_stray(source, offset, text)
     fields = [re.sub(r"^(\d)\.0$", r"\1", field.strip(" \t\n\xa0\"'")) for field in _fields(text)]
     if len(fields) > 1 and all(re.fullmatch(f"{CELL}?", field) for field in fields):
         cells = [grids.with_zeros(field) for field in fields]
         if len(cells) == 81:
             return Line(Kind.PUZZLE, offset, "".join(cell or "0" for cell in cells))
         return Line(Kind.ROW, offset, cells)
-    groups = re.findall(f"{CELL}+", text)
-    digits = grids.with_zeros("".join(groups))
-    if len(digits) not in (9, 81):
-        whole = "a puzzle has 81" if len(digits) > 18 else "a row has 9"
-        raise source.refusal(offset, f"{whole} cells, and this line has {len(digits)}")
-    if len(set(map(len, groups))) > 1:
-        sizes = ", ".join(str(len(group)) for group in groups[:9])
-        raise source.refusal(offset, f"the cells stand in uneven groups, of {sizes}")
-    return Line(Kind.PUZZLE if len(digits) == 81 else Kind.ROW, offset, digits)
+    groups = re.findall(f"[^{_SEPARATORS}]+", text)
+    sizes, count = set(map(len, groups)), sum(map(len, groups))
+    if len(groups) in (9, 81) and sum(len(group) > 1 for group in groups) > 1 < len(sizes):
+        raise miscounted(source, offset, count, _SEEMS[729])
+    count = next((n for n in (len(fields), len(groups)) if n in (16, 25, 256)), count)
+    digits = _digits(source, offset, text, count)
+    if len(sizes) > 1:
+        uneven = ", ".join(str(len(group)) for group in groups[:9])
+        raise source.refusal(offset, f"the cells stand in uneven groups, of {uneven}")
+    return Line(Kind.PUZZLE if count == 81 else Kind.ROW, offset, digits)
+
+
+def _digits(source: Source, offset: int, text: str, count: int) -> str:
+    """The digits of `count` cells. A letter is stray, unless they may be of a larger puzzle."""
+    if (count < 16 or count not in _SEEMS) and (stray := _STRAY.search(text)):
+        message = f"{stray[0]!r} is neither a digit nor a blank such as '.' or '0'"
+        raise source.refusal(offset + stray.start(), message)
+    if count not in (9, 81):
+        raise miscounted(source, offset, count)
+    return grids.with_zeros("".join(re.findall(CELL, text)))
 
 
 def _fields(text: str) -> list[str]:
-    """A line as a spreadsheet's row, or as a table's row with a bar between all cells."""
+    """A line as a spreadsheet's row, a table's row between bars, or a frame's row with spaces."""
+    if framed := next(filter(None, (frame.fullmatch(text) for frame in _FRAMES)), None):
+        return list(framed.groups())
     if text.count("|") in (8, 10):
         return text.split("|")[1:-1] if text.count("|") == 10 else text.split("|")
     return input_text.fields(text)
-
-
-def _refuse_stray(source: Source, offset: int, text: str) -> None:
-    if stray := _STRAY.search(text):
-        message = f"{stray[0]!r} is neither a digit nor a blank such as '.' or '0'"
-        raise source.refusal(offset + stray.start(), message)
-
-
-def _refuse_rounded(source: Source, offset: int, text: str) -> None:
-    if number := _ROUNDED.search(text):
-        message = f"a spreadsheet has rounded these cells to {number[0]}; import them as text"
-        raise source.refusal(offset + number.start(), message)

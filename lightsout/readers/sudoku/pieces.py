@@ -20,6 +20,7 @@ _COMMENT = re.compile(
     r"""(?m)^ *"?(?:\#(?![,;\t]"?[A-Za-z]|[\d.]{8,}$)|//).*|(?<=[ \t])(?:\#|//)(?=.*[A-Za-z]).*"""
 )
 _MARKED = re.compile(r"(?<![A-Za-z])[\[(>]([1-9])[\])<]")
+_MINUS_ONE = re.compile(r"(?<![^\s\[{(,;])-1(?![^\s\]}),;])")
 _ITEM = rf"""[\s"']*+{CELL}{{0,9}}+[\s"']*+"""
 _LIST = rf"[\[{{](?P<list>(?:{_ITEM},)++{_ITEM})[\]}}]"
 _STRING = rf"""["']{CELL}{{81}}["']"""
@@ -31,6 +32,8 @@ def split(text: str) -> Iterator[tuple[int, str]]:
     """Each line and its offset. A list of cells is a line of its own, however it is wrapped."""
     text = _COMMENT.sub(lambda comment: " " * len(comment[0]), text.translate(_ALIKE))
     text = re.sub(r"(?<=[\[,\s])(?:null|None)(?=\s*[,\]])", "0   ", _MARKED.sub(r" \1 ", text))
+    if len(_MINUS_ONE.findall(text)) > 1:  # a single one may be a clue with a typo
+        text = _MINUS_ONE.sub("0 ", text)
     start, after_list = 0, False
     for cut in _CUT.finditer(text):
         before = text[start : cut.start()]

@@ -20,6 +20,7 @@ def read(name: str, data: bytes) -> list[str]:
     found = list(_grids(source))
     if not found:
         raise Refused(f"{name}: it holds no puzzle: neither 81 cells on a line, nor 9 rows of 9")
+    source.say_notes()
     return ["".join(grid.cells) for n, grid in enumerate(found) if not _is_solution(found, n)]
 
 
@@ -32,8 +33,7 @@ def _grids(source: Source) -> Iterator[Line]:
             continue
         # A number is the title of the grid below it, or the count that heads a file.
         if number and line.kind is not Kind.ROW:
-            message = f"a puzzle has 81 cells, and this line has {len(number.cells)}"
-            raise source.refusal(number.offset, message)
+            raise lines.miscounted(source, number.offset, len(number.cells))
         number = line if line.kind is Kind.NUMBER and not first else None
         first = False
         if line.kind is Kind.ROW:

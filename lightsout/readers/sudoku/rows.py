@@ -3,7 +3,7 @@
 from collections.abc import Iterator, Sequence
 
 from lightsout.readers.input_text import Source
-from lightsout.readers.sudoku.lines import Kind, Line
+from lightsout.readers.sudoku.lines import Kind, Line, miscounted
 
 
 def gathered(source: Source, runs: list[list[Line]]) -> Iterator[Line]:
@@ -14,29 +14,25 @@ def gathered(source: Source, runs: list[list[Line]]) -> Iterator[Line]:
             pending = []
             yield from (_grid(source, run[n : n + 9]) for n in _starts(source, run))
         elif len(pending) + len(run) > 9:
-            raise _miscounted(source, pending if len(run) >= 9 else pending + run)
+            raise _wrong_height(source, pending if len(run) >= 9 else pending + run)
         elif len(pending := pending + run) == 9:
             if any(map(_filled, pending)):
                 yield _grid(source, pending)
             pending = []
     if any(map(_filled, pending)):
-        raise _miscounted(source, pending)
+        raise _wrong_height(source, pending)
 
 
 def _filled(row: Line) -> bool:
     return any(row.cells)
 
 
-def _miscounted(source: Source, rows: list[Line]) -> ValueError:
+def _wrong_height(source: Source, rows: list[Line]) -> ValueError:
     for row in rows:
-        if _filled(row) and len(row.cells) < 9:
-            return _wrong_width(source, row)
+        if _filled(row) and (len(row.cells) < 9 or len(row.cells) == len(rows)):
+            return miscounted(source, row.offset, len(row.cells))
     message = f"a grid has 9 rows, and the one that begins here has {len(rows)}"
     return source.refusal(rows[0].offset, message)
-
-
-def _wrong_width(source: Source, row: Line) -> ValueError:
-    return source.refusal(row.offset, f"a row has 9 cells, and this line has {len(row.cells)}")
 
 
 def _starts(source: Source, run: list[Line]) -> list[int]:
@@ -46,7 +42,7 @@ def _starts(source: Source, run: list[Line]) -> list[int]:
     filled = [_filled(row) for row in run]
     places = _placings(filled)
     if places is None or (len(places[0]) > 1 and sum(filled) < 5 * len(places[0])):
-        raise _miscounted(source, run)
+        raise _wrong_height(source, run)
     if places[0] != places[1]:
         message = "it is not clear which empty rows belong to the grid; put a 0 in those that do"
         raise source.refusal(run[0].offset, message)
@@ -62,10 +58,10 @@ def _grid(source: Source, rows: list[Line]) -> Line:
     width = max(9, max(widths, key=widths.count))
     for row in rows:
         if len(row.cells) != width:
-            raise _wrong_width(source, row)
+            raise miscounted(source, row.offset, len(row.cells))
     places = _placings([any(row.cells[n] for row in rows) or width == 9 for n in range(width)])
     if places is None or len(places[0]) != 1:
-        raise _wrong_width(source, rows[0])
+        raise miscounted(source, rows[0].offset, width)
     if places[0] != places[1]:
         message = "it is not clear which empty columns belong to the grid; put a 0 in those that do"
         raise source.refusal(rows[0].offset, message)
