@@ -4,8 +4,9 @@ import contextlib
 import os
 import re
 from collections.abc import Iterable, Iterator, Mapping, Sequence
+from numbers import Real
 from pathlib import Path
-from typing import TypeVar
+from typing import Any, TypeVar
 
 from amaranth.lib import wiring
 
@@ -24,6 +25,7 @@ from lightsout.toolchain.text import decode
 File = str | os.PathLike[str]
 T = TypeVar("T", str, File)
 
+_LONGEST = 1_000_000  # seconds; the system's timers cannot wait for ever
 _FILES = ("index.html", "failure.svg", *evidence.FILES)
 _SIGNATURE = "lightsout check · "
 
@@ -39,7 +41,7 @@ def check(
     ports: Mapping[str, str] | None = None,
     include_dirs: File | Iterable[File] = (),
     defines: str | Iterable[str] = (),
-    timeout: float = 60,
+    timeout: float | None = 60,
     output: File | None = None,
 ) -> Report:
     """Prove or refute a solver: an Amaranth component, or Verilog or VHDL files.
@@ -47,9 +49,15 @@ def check(
     The keywords are the options of `lightsout check`. Files are written only if `output` names a
     folder for them. Raises `Refused` if the design cannot be checked.
     """
-    if not timeout > 0:
-        raise Refused(f"timeout must be above 0 seconds, not {timeout!r}")
-    puzzle = reference.check_puzzle(Puzzle(rows, cols, states, fewest))
+    if timeout is not None and not (isinstance(timeout, Real) and timeout > 0):
+        raise Refused(f"timeout must be above 0 seconds, or None, not {timeout!r}")
+    timeout = float(min(timeout or _LONGEST, _LONGEST))
+    reference.check_puzzle(Puzzle(rows, cols, states, fewest))
+    puzzle = Puzzle(int(rows), int(cols), int(states), fewest)
+    if isinstance(design, type):
+        raise Refused(f"{design.__name__} is a class; check an instance: {design.__name__}()")
+    if not isinstance(ports, Mapping | None):
+        raise Refused(f"ports must map our names to the design's, not {ports!r}")
     if isinstance(design, wiring.Component):
         _withdraw(output, [], {type(design).__name__})
         findings = run.check_component(design, ports or {}, puzzle, timeout)
@@ -74,7 +82,13 @@ def check(
 
 def _listed(items: T | Iterable[T]) -> list[T]:
     """A lone string is one item, not a list of letters."""
-    return [items] if isinstance(items, str | os.PathLike) else list(items)
+    many = isinstance(items, Iterable) and not isinstance(items, str | bytes)
+    given: Any = items if many else [items]
+    listed = list(given)
+    for item in listed:
+        if not isinstance(item, str | os.PathLike):
+            raise Refused(f"a path or a string is needed, not {item!r}")
+    return listed
 
 
 def _withdraw(output: File | None, files: Sequence[Path], words: set[str]) -> None:

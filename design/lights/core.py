@@ -39,7 +39,7 @@ class LightsOut(wiring.Component):
     """
 
     def __init__(self, rows: int = 5, cols: int = 5, states: int = 2, fewest: bool = False) -> None:
-        check_shape(rows, cols, states, fewest)
+        rows, cols, states = check_shape(rows, cols, states, fewest)
         self.rows, self.cols, self.states, self.fewest = rows, cols, states, fewest
         self._tables = algebra.tables(rows, cols, states)  # worked out now, not typed in
         self._count = Signal(range(rows), name="count")  # the rows chased so far

@@ -5,6 +5,7 @@ import enum
 from amaranth.hdl import Cat, Const, Module, Mux, Signal, Value
 from amaranth.lib import data, wiring
 
+from lightsout.design.arguments import whole
 from lightsout.design.handshake import Handshake
 from lightsout.design.sudoku.geometry import Geometry
 from lightsout.design.sudoku.guesser import Guesser
@@ -38,8 +39,7 @@ class Sudoku(wiring.Component):
     """
 
     def __init__(self, box: int = 3) -> None:
-        if type(box) is not int or box not in (2, 3):
-            raise ValueError(f"box must be 2 or 3, not {box!r}")
+        box = whole("box", box, 2, 3)
         self.box, self._shape = box, Geometry(box)
         self._phase = Signal(Phase, name="phase")
         self._count = Signal(range(box**2), name="count")  # the next row in or out
