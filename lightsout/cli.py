@@ -42,7 +42,18 @@ _DASHED_BOARD = re.compile(r"(?is)-(?!h$|-?(?![ox]{2})[a-z]{2}[a-z-]*(=.*)?$).")
 
 def main(argv: Sequence[str] | None = None) -> int:
     """Run a command, and return its exit code."""
-    argv = [argv] if isinstance(argv, str) else list(sys.argv[1:] if argv is None else argv)
+    words = [argv] if isinstance(argv, str) else sys.argv[1:] if argv is None else argv
+    with contextlib.redirect_stderr(io.StringIO() if _is_closed(sys.stderr) else sys.stderr):
+        if _is_closed(sys.stdout):
+            return _fail("standard output is closed", 2)
+        return _run(list(map(str, words)))
+
+
+def _is_closed(stream: object) -> bool:
+    return stream is None or bool(getattr(stream, "closed", False))
+
+
+def _run(argv: list[str]) -> int:
     for stream in (sys.stdout, sys.stderr):
         if isinstance(stream, io.TextIOWrapper):
             stream.reconfigure(errors="backslashreplace")
@@ -51,6 +62,8 @@ def main(argv: Sequence[str] | None = None) -> int:
             arguments = _parser(argv[0] if argv else "").parse_args(_boards_last(argv))
             code: int = arguments.run(arguments)
         sys.stdout.flush()
+    except SystemExit as ended:  # argparse has printed the help, or what is wrong
+        return int(ended.code or 0)
     except BrokenPipeError:
         os.dup2(os.open(os.devnull, os.O_WRONLY), sys.stdout.fileno())
         return 128 + signal.SIGPIPE

@@ -8,6 +8,7 @@ from itertools import islice
 import numpy as np
 from numpy.typing import ArrayLike
 
+from lightsout.design.arguments import whole
 from lightsout.design.lights import algebra
 from lightsout.design.lights.algebra import Digits
 from lightsout.solvers.lights import key_search
@@ -39,8 +40,11 @@ class Solution:
 
 def solve(board: ArrayLike, states: int = 2) -> Solution:
     """The fewest presses that clear a board, given as rows of digits with 0 for dark."""
-    _validate(states)
-    digits = np.asarray(board)
+    states = whole("states", states, 2, 3)
+    try:
+        digits = np.asarray(board)
+    except ValueError:
+        raise ValueError("a board's rows must all have the same length") from None
     if digits.ndim != 2 or not digits.size:
         raise ValueError(f"a board has rows and columns, not the shape {digits.shape}")
     if (wrong := digits[~np.isin(digits, range(states))]).size:
@@ -71,13 +75,14 @@ def random_board(
 
     By default that is two fifths of the most presses that a key can hold: 10 on the plain board.
     """
-    _validate(states)
+    rows, cols = whole("rows", rows, 1), whole("cols", cols, 1)
+    states = whole("states", states, 2, 3)
     most = rows * cols * (states - 1)
-    presses = max(1, most * 2 // 5) if presses is None else presses
-    for name, value in {"rows": rows, "cols": cols, "presses": presses}.items():
-        if value < 1:
-            raise ValueError(f"{name} must be at least 1, not {value!r}")
-    generator = np.random.default_rng(seed)
+    presses = max(1, most * 2 // 5) if presses is None else whole("presses", presses, 1)
+    try:
+        generator = np.random.default_rng(seed)
+    except (TypeError, ValueError):
+        raise ValueError(f"seed must be a whole number from 0, not {seed!r}") from None
     # Beyond half of all presses, more of them would only make the boards more alike.
     count = presses if 2 * presses <= most else generator.integers(1, most + 1).clip(most // 2)
     chosen = generator.permutation(most)[: max(1, min(count, presses))] % (rows * cols)
@@ -86,11 +91,6 @@ def random_board(
         key[chosen[0]] -= 1  # the presses cancel, and without one of them they cannot
         board = _cleared_by(key.reshape(rows, cols), states)
     return board
-
-
-def _validate(states: int) -> None:
-    if states not in (2, 3):
-        raise ValueError(f"states must be 2 or 3, not {states!r}")
 
 
 def _cleared_by(key: Digits, states: int) -> Digits:

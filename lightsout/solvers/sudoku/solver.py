@@ -2,6 +2,7 @@
 
 from collections.abc import Callable, Iterable
 
+from lightsout.design.arguments import whole
 from lightsout.solvers.sudoku import driver, grids, results
 from lightsout.solvers.sudoku.results import SudokuResult as SudokuResult
 
@@ -15,9 +16,9 @@ def solve_sudoku(puzzle: str, max_cycles: int = MAX_CYCLES) -> SudokuResult:
 
 def solve_sudokus(puzzles: str | Iterable[str], max_cycles: int = MAX_CYCLES) -> list[SudokuResult]:
     """Solve many puzzles. The simulator runs 64 of them in the time of one."""
-    if type(max_cycles) is not int or max_cycles < 1:
-        raise ValueError(f"max_cycles must be a whole number from 1, not {max_cycles!r}")
-    puzzles = [puzzles] if isinstance(puzzles, str) else puzzles
+    max_cycles = whole("max_cycles", max_cycles, 1)
+    if isinstance(puzzles, str | bytes) or not isinstance(puzzles, Iterable):
+        puzzles = [puzzles]
     return solve_all([grids.checked(puzzle) for puzzle in puzzles], max_cycles, lambda _: None)
 
 
