@@ -56,8 +56,13 @@ def check(
     puzzle = Puzzle(int(rows), int(cols), int(states), fewest)
     if isinstance(design, type):
         raise Refused(f"{design.__name__} is a class; check an instance: {design.__name__}()")
-    if not isinstance(ports, Mapping | None):
-        raise Refused(f"ports must map our names to the design's, not {ports!r}")
+    for name, value, kind, what in (
+        ("ports", ports, Mapping, "a mapping"),
+        ("top", top, str, "a string"),
+        ("output", output, str | os.PathLike, "a path"),
+    ):
+        if value is not None and not isinstance(value, kind):
+            raise Refused(f"{name} must be {what}, not {value!r}")
     if isinstance(design, wiring.Component):
         _withdraw(output, [], {type(design).__name__})
         findings = run.check_component(design, ports or {}, puzzle, timeout)
