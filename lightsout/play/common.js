@@ -33,10 +33,8 @@ function buttonGrid(element, size, onClick) {
 
 /** The position of both games, kept in the part of the address after the `#`. */
 const address = {
-  read: () => new URLSearchParams(location.hash.slice(1)),
-
   save(fields) {
-    const kept = this.read();
+    const kept = new URLSearchParams(location.hash.slice(1));
     for (const [name, value] of Object.entries(fields)) {
       if (value) kept.set(name, value === true ? 1 : value);
       else kept.delete(name);
@@ -44,10 +42,33 @@ const address = {
     history.replaceState(null, "", `#${kept}`);
   },
 
-  /** A field that must match a pattern, if it is there at all. */
-  field(name, pattern, otherwise) {
-    const value = this.read().get(name);
-    if (value !== null && !pattern.test(value)) throw new SyntaxError(name);
-    return value ?? otherwise;
-  },
+  /** Call it before a game is replaced. The browser's Back then returns to that game. */
+  keep: () => history.pushState(null, "", location.hash),
 };
+
+/** The fields of an address, which may have been cut short or mistyped on its way here. */
+class Link {
+  constructor(hash) {
+    // A sentence's punctuation may have stuck to its end.
+    const text = hash.slice(1).replace(/([.,;:!?)\]>'"]|%22|%3E|%20)+$/i, "");
+    this.fields = new URLSearchParams(text.replaceAll("&amp;", "&"));
+    this.unread = new Set(this.fields.keys());
+    this.lost = new Set();
+  }
+
+  has(name) {
+    return this.fields.has(name);
+  }
+
+  /** A field, if it is there and matches a pattern. `meaning` names it for the player. */
+  take(name, pattern, meaning) {
+    const value = this.fields.get(name);
+    this.unread.delete(name);
+    if (value !== null && pattern.test(value)) return value;
+    if (value !== null) this.lost.add(meaning);
+  }
+
+  losses() {
+    return [...this.lost, ...(this.unread.size ? ["a part that cannot be read"] : [])];
+  }
+}

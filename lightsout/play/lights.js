@@ -8,30 +8,49 @@ const lights = {
   moves: [], // the buttons pressed since
   hints: false,
   setup: false,
+  edited: false, // whether a light was changed since Setup went on
+  timer: null, // set while the watched cycles run
 
-  async restore() {
-    const size = +address.field("size", /^[3-6]$/, 5);
-    const states = +address.field("states", /^[23]$/, 2);
-    const start = address.field("board", new RegExp(`^[0-${states - 1}]{${size * size}}$`));
-    const moves =
-      address
-        .field("moves", /^\d+(\.\d+)*$/)
-        ?.split(".")
-        .map(Number) ?? [];
-    if (moves.some((move) => !start || move >= size * size)) throw new SyntaxError("moves");
-    const [hints, setup] = ["hints", "setup"].map((name) => !!address.field(name, /^1$/));
-    await this.choose(size, states);
-    if (start) this.update({ start: [...start].map(Number), moves, hints, setup });
+  /** All of a link's Lights Out game that is intact. */
+  positionIn(link) {
+    // The board itself shows what a damaged size or count of colours must have been.
+    const board = link.fields.get("board") ?? "";
+    const fitting = link.has("size") && [3, 4, 5, 6].find((n) => n * n === board.length);
+    const size = +(link.take("size", /^[3-6]$/, "the board's size") ?? (fitting || 5));
+    const colours = link.has("states") && board.includes("2") ? 3 : 2;
+    const states = +(link.take("states", /^[23]$/, "the number of colours") ?? colours);
+    const lit = new RegExp(`^[0-${states - 1}]{${size * size}}$`);
+    const start = link.take("board", lit, "the Lights Out board");
+    const moves = link.take("moves", /^/)?.split(".") ?? [];
+    const bad = moves.findIndex((move) => !start || !/^\d+$/.test(move) || move >= size * size);
+    if (bad >= 0) {
+      moves.length = bad;
+      link.lost.add(bad ? `the presses after the first ${bad}` : "the presses");
+    }
+    return {
+      size,
+      states,
+      start: start && [...start].map(Number),
+      moves: moves.map(Number),
+      hints: !!link.take("hints", /^1$/, "whether Solve was on"),
+      setup: !!link.take("setup", /^1$/, "whether Setup was on"),
+    };
+  },
+
+  restore(position) {
+    this.edited = false;
+    if (position.start) this.update(position);
     else this.random(5);
   },
 
   async choose(size, states) {
     const loading = (this.loading = Core.load(`lights-${size}-${states}`, states - 1));
     const core = await loading;
-    if (this.loading !== loading) return; // another board was chosen meanwhile
+    if (this.loading !== loading) return false; // another board was chosen meanwhile
     Object.assign(this, { core, size, states });
     this.cells = buttonGrid($("board"), size, (cell) => this.click(cell));
     [$("size").value, $("states").value] = [size, states];
+    return true;
   },
 
   /** A board after each of the listed buttons is pressed. */
@@ -76,7 +95,15 @@ const lights = {
   click(cell) {
     if (watch.cycles) return;
     if (!this.setup) return this.update({ moves: [...this.moves, cell] });
-    this.update({ start: this.start.map((light, n) => (light + (n === cell)) % this.states) });
+    if (!this.edited) address.keep();
+    const board = this.pressed(this.start, this.moves);
+    board[cell] = (board[cell] + 1) % this.states;
+    this.update({ start: board, moves: [], edited: true });
+  },
+
+  pause() {
+    clearInterval(this.timer);
+    this.timer = null;
   },
 
   update(changes) {
@@ -90,7 +117,7 @@ const lights = {
       hints,
       setup,
     });
-    clearInterval(this.timer);
+    this.pause();
     watch.cycles = null;
     this.draw();
   },
@@ -138,6 +165,7 @@ const lights = {
     $("fewest").textContent = first.key ? sum(first.key) : "–";
     $("undo").disabled = $("restart").disabled = !this.moves.length;
     $("hardware").hidden = !watch.cycles;
+    $("run").textContent = this.timer ? "Pause" : "Run";
     for (const [id, on] of [
       ["setup", this.setup],
       ["solve", this.hints],
@@ -147,38 +175,49 @@ const lights = {
   },
 
   connect() {
-    $("size").onchange = $("states").onchange = async () => {
-      await this.choose(+$("size").value, +$("states").value);
-      this.random(5);
+    const newBoard = (presses) => {
+      address.keep();
+      this.random(presses);
     };
-    $("random5").onclick = () => this.random(5);
-    $("random10").onclick = () => this.random(10);
-    $("setup").onclick = () =>
-      this.update({ setup: !this.setup, start: this.pressed(this.start, this.moves), moves: [] });
+    $("size").onchange = $("states").onchange = async () => {
+      if (await this.choose(+$("size").value, +$("states").value)) newBoard(5);
+    };
+    $("random5").onclick = () => newBoard(5);
+    $("random10").onclick = () => newBoard(10);
+    $("setup").onclick = () => this.update({ setup: !this.setup, edited: false });
     $("solve").onclick = () => this.update({ hints: !this.hints, setup: false });
     $("undo").onclick = () => this.update({ moves: this.moves.slice(0, -1) });
-    $("restart").onclick = () => this.update({ moves: [] });
+    $("restart").onclick = () => {
+      address.keep();
+      this.update({ moves: [] });
+    };
+    const close = () => {
+      this.update({});
+      $("watch").focus({ preventScroll: true });
+    };
     $("watch").onclick = () => {
-      const stop = watch.cycles;
+      if (watch.cycles) return close();
       this.update({ setup: false });
-      if (!stop)
-        Object.assign(watch, {
-          now: 0,
-          cycles: this.ask(this.pressed(this.start, this.moves)).seen,
-        });
+      Object.assign(watch, { now: 0, cycles: this.ask(this.pressed(this.start, this.moves)).seen });
       this.draw();
+      $("step").focus({ preventScroll: true });
+      for (const id of ["board", "step"]) $(id).scrollIntoView({ block: "nearest" });
     };
-    const step = (by) => {
+    $("close").onclick = close;
+    document.addEventListener("keydown", ({ key }) => {
+      if (key === "Escape" && watch.cycles && !$("lights").hidden) close();
+    });
+    const step = (by, running) => {
       watch.now += by;
-      if (watch.now === watch.cycles.length - 1) clearInterval(this.timer);
+      if (!running || watch.now === watch.cycles.length - 1) this.pause();
       this.draw();
     };
-    const instead = (action) => () => {
-      clearInterval(this.timer);
-      action();
+    $("back").onclick = () => step(-1);
+    $("step").onclick = () => step(1);
+    $("run").onclick = () => {
+      if (this.timer) this.pause();
+      else this.timer = setInterval(step, 700, 1, true);
+      this.draw();
     };
-    $("back").onclick = instead(() => step(-1));
-    $("step").onclick = instead(() => step(1));
-    $("run").onclick = instead(() => (this.timer = setInterval(step, 700, 1)));
   },
 };

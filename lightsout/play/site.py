@@ -26,7 +26,7 @@ PUZZLES = [Puzzle(size, size, states, fewest=True) for size in SIZES for states 
 SUDOKU_MHZ = 63.0
 """The routed clock rate in docs/figures.md. A test keeps the two the same."""
 
-_SCRIPTS = ("gates.js", "common.js", "watch.js", "lights.js", "sudoku.js", "main.js")
+_SCRIPTS = ("gates.js", "common.js", "watch.js", "lights.js", "paste.js", "sudoku.js", "main.js")
 _SECONDS = 600  # for each core
 _SIGNATURE = '<script src="netlists.js"'
 

@@ -10,16 +10,38 @@ const sudoku = {
   found: null, // the core's grid
   search: null, // the search that is running
   selected: 0,
+  past: [], // the positions that Undo returns to
 
-  restore() {
-    const [clues, mine] = ["clues", "mine"].map((name) =>
-      [...address.field(name, /^\d{81}$/, EMPTY)].map(Number),
-    );
-    const [fixed, solved] = ["fixed", "solved"].map((name) => !!address.field(name, /^1$/));
-    if (mine.some((digit, n) => digit && (clues[n] || !fixed))) throw new SyntaxError("mine");
-    if (fixed && this.clashes(clues).includes(true)) throw new SyntaxError("clues");
-    this.update({ clues, mine, fixed });
+  /** All of a link's Sudoku that is intact. */
+  positionIn(link) {
+    const grid = (name, meaning) =>
+      [...(link.take(name, /^\d{81}$/, meaning) ?? EMPTY)].map(Number);
+    const [clues, mine] = [grid("clues", "the Sudoku's clues"), grid("mine", "your Sudoku digits")];
+    if (mine.some((digit, n) => digit && clues[n])) link.lost.add("your digits that lay on clues");
+    const usable = !link.lost.has("the Sudoku's clues") && !this.anyClash(clues);
+    const fixed = !!link.take("fixed", /^1$/, "whether the clues were fixed");
+    const solved = !!link.take("solved", /^1$/, "whether the core had solved the Sudoku");
+    if (fixed && this.anyClash(clues)) link.lost.add("the fixing of the clues, which clash");
+    return {
+      clues,
+      mine: mine.map((digit, n) => (clues[n] ? 0 : digit)),
+      fixed: fixed && usable,
+      solved: solved && usable,
+    };
+  },
+
+  restore({ solved, ...position }) {
+    if (!this.isAt(position)) this.past = [];
+    this.show(position);
     if (solved) this.solve(); // a link never speaks for the core
+  },
+
+  isAt(position) {
+    return Object.entries(position).every(([name, value]) => `${this[name]}` === `${value}`);
+  },
+
+  anyClash(grid) {
+    return this.clashes(grid).includes(true);
   },
 
   grid() {
@@ -40,56 +62,86 @@ const sudoku = {
   },
 
   enter(digit) {
-    const put = (grid) => grid.map((old, n) => (n === this.selected ? digit : old));
-    if (!this.fixed) this.update({ clues: put(this.clues) });
+    const put = (grid, value) => grid.map((old, n) => (n === this.selected ? value : old));
+    if (!this.fixed) this.update({ clues: put(this.clues, digit), mine: put(this.mine, 0) });
     else if (this.clues[this.selected])
       this.draw("That is a fixed clue. Press Edit clues to change it.");
-    else this.update({ mine: put(this.mine) });
+    else this.update({ mine: put(this.mine, digit) });
   },
 
-  /** Takes 81 cells, past any borders, title lines and what follows a one-line puzzle. */
+  /** Starts the puzzle in a text, and says if it could. A refused text is kept for correction. */
   load(text) {
-    const oneLine = text.match(/(?<![\d._])[\d._]{81}(?![\d._])/)?.[0];
-    const rows = text.split("\n").filter((line) => !/^\s*#|[a-z]{2}/i.test(line));
-    const cells = (oneLine ?? rows.join("")).match(/[\d._*x]/gi) ?? [];
-    if (cells.length !== 81)
-      return this.draw(`A puzzle has 81 cells, and that text has ${cells.length}.`);
-    const clues = cells.map((cell) => +cell || 0);
-    this.update({
-      clues,
-      mine: EMPTY,
-      fixed: sum(clues) > 0 && !this.clashes(clues).includes(true),
-    });
+    let puzzles;
+    try {
+      puzzles = readPuzzles(text);
+    } catch (error) {
+      if (!(error instanceof SyntaxError)) throw error;
+      if ($("paste").value !== text) $("paste").value = text;
+      this.draw(error.message);
+      return false;
+    }
+    $("paste").value = "";
+    this.start(puzzles[0]);
+    if (puzzles.length > 1)
+      this.draw(`This is the first of ${puzzles.length} puzzles in the text.`);
+    return true;
   },
 
-  /** Runs the core in short slices, so that the page stays alive. Any change stops it. */
+  start(clues) {
+    address.keep();
+    this.update({ clues, mine: EMPTY, fixed: sum(clues) > 0 && !this.anyClash(clues) });
+    this.cells[this.selected].focus({ preventScroll: true });
+    $("grid").scrollIntoView({ block: "nearest" });
+  },
+
   async solve() {
-    if (this.clashes(this.clues).includes(true))
-      return this.draw("Clues that clash have no solution.");
+    if (this.anyClash(this.clues)) return this.draw("Clues that clash have no solution.");
     this.update({ fixed: true });
     const search = (this.search = {});
     this.draw("Searching…");
-    const run = (await Core.load("sudoku", 4)).exchange(this.grid());
+    const answer = await this.ask(this.grid(), search);
+    // The player's digits are to blame only if the clues alone have a solution.
+    const alone =
+      answer && !answer.key && sum(this.mine) ? await this.ask(this.clues, search) : answer;
+    if (!alone) return;
+    const { cycles } = alone.key ? answer : alone;
+    const time = `${plural(cycles, "cycle", "cycles")}, or ${(cycles / SUDOKU_MHZ).toFixed(2)} µs at ${SUDOKU_MHZ} MHz`;
+    Object.assign(this, { found: answer.key, search: null });
+    address.save({ solved: true });
+    this.draw(
+      answer.key
+        ? `The core solved it in ${time}.`
+        : `No solution${alone.key ? " with your digits" : ": the clues allow none"}. The core found that in ${time}.`,
+    );
+  },
+
+  /** Runs the core in short slices, so that the page stays alive. Any change stops it: null. */
+  async ask(grid, search) {
+    const run = (await Core.load("sudoku", 4)).exchange(grid);
     let [step, cycles] = [{}, 0];
     while (!step.done) {
       await new Promise((resolve) => setTimeout(resolve));
-      if (this.search !== search) return;
+      if (this.search !== search) return null;
       for (const end = performance.now() + 30; !step.done && performance.now() < end; cycles++)
         step = run.next();
       $("searched").textContent = step.done ? "" : `${plural(cycles, "cycle", "cycles")} so far`;
     }
-    const { key, cycles: taken } = step.value;
-    const time = `${plural(taken, "cycle", "cycles")}, or ${(taken / SUDOKU_MHZ).toFixed(2)} µs at ${SUDOKU_MHZ} MHz`;
-    Object.assign(this, { found: key, search: null });
-    address.save({ solved: true });
-    this.draw(
-      key
-        ? `The core solved it in ${time}.`
-        : `No solution${sum(this.mine) ? " with your digits" : ""}. The core found that in ${time}.`,
-    );
+    return step.value;
   },
 
+  /** A change that Undo takes back. */
   update(changes) {
+    const { clues, mine, fixed } = this;
+    if (!this.isAt(changes)) this.past.push({ clues, mine, fixed });
+    this.show(changes);
+  },
+
+  /** The core's digits go first, as they came last. */
+  undo() {
+    this.show((!this.found && this.past.pop()) || {});
+  },
+
+  show(changes) {
     Object.assign(this, changes, { found: null, search: null });
     const text = (grid) => sum(grid) > 0 && grid.join("");
     address.save({
@@ -112,16 +164,19 @@ const sudoku = {
       cell.className = `${kind}${clashes[n] ? " clash" : ""}${n === this.selected ? " selected" : ""}`;
       cell.ariaLabel = `${cell.place}: ${digit} ${kind}${clashes[n] ? ", clashes" : ""}`;
     });
-    const won = this.fixed && full && !clash;
+    const won = this.fixed && full && !clash && sum(this.mine) > 0;
+    const unfixable = this.anyClash(this.clues);
     let status = this.fixed
       ? "Play by hand, or let the core finish."
       : "Enter the clues, then fix them.";
-    if (clash)
-      status = `The ${this.fixed ? "digits" : "clues"} marked ! break a rule${this.fixed ? "" : ", so they cannot be fixed"}.`;
+    if (unfixable) status = "The clues marked ! break a rule, so they cannot be fixed.";
+    else if (clash) status = "The digits marked ! break a rule.";
+    else if (!this.clues.includes(0)) status = "Every cell is a clue, so nothing is left to solve.";
     $("sudoku-status").textContent = message ?? (won ? "You solved it!" : status);
     $("sudoku").classList.toggle("won", won);
     $("fix").textContent = this.fixed ? "Edit clues" : "Fix clues";
-    $("fix").disabled = clash && !this.fixed;
+    $("fix").disabled = unfixable;
+    $("take-back").disabled = !this.past.length && !this.found;
     $("finish").textContent = this.search ? "Stop" : "Solve";
     $("wipe").disabled = !sum(this.mine) && !this.found;
     $("searched").textContent = "";
@@ -140,29 +195,51 @@ const sudoku = {
         this.enter(0);
       };
     });
-    $("grid").onkeydown = (event) => {
-      if (
-        event.ctrlKey ||
-        event.metaKey ||
-        event.altKey ||
-        !/^(\d|Delete|Backspace)$/.test(event.key)
-      )
+    // The selected cell takes the keys wherever the focus is, but for the box of text.
+    document.addEventListener("keydown", (event) => {
+      const { key, target } = event;
+      if ($("sudoku").hidden || target === $("paste") || event.defaultPrevented || event.altKey)
         return;
+      if (event.ctrlKey || event.metaKey) {
+        if (key !== "z") return;
+        this.undo();
+      } else if (/^(\d|Delete|Backspace)$/.test(key)) this.enter(+key || 0);
+      else return this.cells[this.selected].onkeydown(event);
       event.preventDefault();
-      this.enter(+event.key || 0);
-    };
+    });
     for (const key of $("keypad").children) key.onclick = () => this.enter(+key.value);
     document.onpaste = (event) => {
-      if ($("sudoku").hidden) return;
+      const box = $("paste");
+      const corrects =
+        event.target === box && box.selectionEnd - box.selectionStart < box.value.length;
+      if ($("sudoku").hidden || corrects) return;
       event.preventDefault();
       this.load(event.clipboardData.getData("text"));
     };
-    $("paste").onchange = $("example").onchange = ({ target }) => {
-      this.load(target.value);
+    $("load").onclick = () => this.load($("paste").value);
+    $("paste").onkeydown = (event) => {
+      if (event.key !== "Enter" || event.shiftKey) return;
+      // Enter after a row that is being typed goes on to the next.
+      const { value, selectionStart } = event.target;
+      if (this.load(value) || selectionStart < value.length) event.preventDefault();
+    };
+    // On a closed list these keys would pick an example at once, unseen.
+    $("example").onkeydown = (event) => {
+      if (event.ctrlKey || event.metaKey || event.altKey) return;
+      if (!/^(Arrow.*|Page.*|Home|End|[a-z])$/i.test(event.key)) return;
+      event.preventDefault();
+      event.target.showPicker?.();
+    };
+    $("example").onchange = ({ target }) => {
+      this.start(readPuzzles(target.value)[0]);
       target.value = "";
     };
-    $("fix").onclick = () => this.update({ fixed: !this.fixed, mine: EMPTY });
-    $("wipe").onclick = () => this.update({ mine: EMPTY });
+    $("fix").onclick = () => this.update({ fixed: !this.fixed });
+    $("take-back").onclick = () => this.undo();
+    $("wipe").onclick = () => {
+      address.keep();
+      this.update({ mine: EMPTY });
+    };
     $("finish").onclick = () => {
       if (!this.search) return this.solve();
       this.search = null;

@@ -51,6 +51,7 @@ const watch = {
     };
     const shown = this.cycles.slice(0, this.now + 1);
     svg.replaceChildren();
+    $("first-cycle").textContent = `−${size - 1}`;
     $("signals").textContent = ["cycle", ...names].join("\n");
     svg.setAttribute("width", width * shown.length + 4);
     svg.setAttribute("height", height * (names.length + 1));

@@ -85,6 +85,11 @@ def test_spellings(text):
         ("dark\n##\n##\nsome\n#O\nO#\nend", {}, [["00", "00"], ["01", "10"]]),
         ("012\n201", {"states": 3}, [["012", "201"]]),
         ("[[1, 0, 1]]", {}, [["101"]]),
+        ("Ooo\noOO\nOOo\n\noo\noo", {"lit": "O"}, [ROWS, ["00", "00"]]),
+        ("x,X,X\nX,x,x\nx,x,X", {"lit": "x"}, [ROWS]),
+        ("Жжж\nжЖЖ\nЖЖж", {"lit": "Ж"}, [ROWS]),
+        ("board:\n  - O--\n  - -OO\n  - OO-", {}, [ROWS]),
+        ("- [1, 0, 0]\n- [0, 1, 1]\n- [1, 1, 0]", {}, [ROWS]),
     ],
 )
 def test_flags_and_several_boards(text, flags, expected):
@@ -107,7 +112,8 @@ def test_flags_and_several_boards(text, flags, expected):
         ("#DIV/0!,0,0\n0,1,1\n1,1,0", {}, "f:1:1"),
         ("1 0 0\n0 1 1\n1 unknown 0", {}, "f:3:3"),
         ("X X\n X X", {}, "f:2:2: a space"),
-        ("3\n" + "101\n010\n" * 3, {}, "f:1:1: .*3 boards"),
+        ("oOo\nOOO\noOo", {}, "f:1:1: 'o' .*--lit"),
+        ("xXx\nxxx\nxxx", {"lit": "o"}, "--lit"),
         ("1,,1\n1,1,", {}, "f:1:3: .*empty"),
         ("1,1,\n,1,1", {}, "f:2:1: .*empty"),
         ("1,0,0\n0,1,1\n,,\n1,1,0\n1,1,1", {}, "f:3:1: .*--rows"),

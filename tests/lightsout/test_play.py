@@ -7,7 +7,7 @@ import pytest
 from playwright.sync_api import expect
 
 import oracle
-from helpers import ROOT, assert_refused, json_lines, lightsout, needs, public
+from helpers import FIXTURES, ROOT, assert_refused, json_lines, lightsout, needs, public
 from lightsout.benchmarks import play as benchmark
 from lightsout.design import LightsOut
 from lightsout.design.export import netlists
@@ -17,8 +17,15 @@ from lightsout.readers.sudoku import reader
 from lightsout.solvers.sudoku import grids
 from lightsout.solvers.sudoku.grids import INKALA
 from lightsout.toolchain.gates.mutation import Fault
+from sudoku_oracle import SOLVED
+from sudoku_spellings import SPELLINGS, sheet
 
 PLUS = "00000" + "00100" + "01110" + "00100" + "00000"
+CLUES = grids.with_zeros(INKALA)
+MINE = "01" + "0" * 79
+PLAYED = "81" + CLUES[2:]
+SUDOKU = f"game=sudoku&clues={CLUES}&mine={MINE}&fixed=1"
+PHONE = {"viewport": {"width": 360, "height": 640}, "has_touch": True}
 expect.set_options(timeout=30_000)
 
 
@@ -175,7 +182,7 @@ def test_finishing_a_pasted_sudoku_by_touch_on_a_phone(visit):
         str((row * 3 + row // 3 + col) % 9 + 1) for row in range(9) for col in range(9)
     )
     page = visit("game=sudoku", viewport={"width": 360, "height": 700}, has_touch=True)
-    for text, words in [("123", "that text has 3"), (f".{solved[1:]}", "Play by hand")]:
+    for text, words in [("123", "has 3"), (f".{solved[1:]}", "Play by hand")]:
         page.fill("#paste", text)
         page.keyboard.press("Enter")
         expect(page.locator("#sudoku-status")).to_contain_text(words)
@@ -192,6 +199,165 @@ def test_a_damaged_link_gets_a_message_and_a_game(visit, position):
     page = visit(position)
     expect(page.locator("#problem")).to_contain_text("damaged")
     assert "1" in cells(page, "light")
+
+
+def paste(page, text):
+    page.evaluate(
+        """text => {
+            const clipboardData = new DataTransfer();
+            clipboardData.setData("text", text);
+            const event = new ClipboardEvent("paste", { clipboardData, bubbles: true });
+            document.activeElement.dispatchEvent(event);
+        }""",
+        text,
+    )
+
+
+def go_back(page):
+    page.evaluate("delete document.body.dataset.ready; history.back()")
+    page.wait_for_selector("body[data-ready]")
+
+
+def test_paste_reads_what_the_command_reads(visit):
+    pastes = json.loads((FIXTURES / "inputs/pastes.json").read_text())
+    files = json.loads((FIXTURES / "inputs/files.json").read_text())
+    texts = [*pastes.values(), *(spell(CLUES) for spell in SPELLINGS.values())]
+    texts += [case["text"] for case in files if case["command"][0] == "sudoku"]
+    texts += [sheet(CLUES).replace("\n", ",,\r\n"), f"solution,puzzle\n{SOLVED},{CLUES[1:]}"]
+    texts += [f"puzzle,solution\n,{SOLVED}", f"8E+80,{SOLVED}", sheet(CLUES)[10:], "Just words"]
+    page = visit("game=sudoku")
+    for text in texts:
+        try:
+            expected = reader.read("text", text.encode())[0]
+        except ValueError:
+            expected = "0" * 81
+        paste(page, "0" * 81)
+        paste(page, text)
+        assert digits(page) == expected, text
+
+
+def test_a_refused_paste_is_kept_for_correction(visit):
+    page, text = visit(SUDOKU), SPELLINGS["bare"](CLUES)
+    paste(page, text.replace("36", "3"))
+    expect(page.locator("#sudoku-status")).to_contain_text("“..3.....” has 8")
+    assert (page.input_value("#paste"), digits(page)) == (text.replace("36", "3"), PLAYED)
+    page.fill("#paste", text)
+    page.click("#load")
+    assert (page.input_value("#paste"), digits(page)) == ("", CLUES)
+
+
+def test_no_sudoku_is_lost(visit):
+    page = visit(SUDOKU)
+    for _ in range(2):
+        page.click("#fix")
+        assert digits(page) == PLAYED
+    page.locator("#example").press("ArrowDown")
+    assert digits(page) == PLAYED
+    page.keyboard.press("Escape")
+    for replace in (
+        lambda: page.select_option("#example", label="An easy one"),
+        lambda: paste(page, CLUES[::-1]),
+        lambda: page.click("#wipe"),
+    ):
+        for return_to_it in (lambda: go_back(page), lambda: page.click("#take-back")):
+            replace()
+            assert digits(page) != PLAYED
+            return_to_it()
+            assert digits(page) == PLAYED
+            expect(page.locator("#grid .yours")).to_have_count(1)
+
+
+def test_no_game_of_lights_out_is_lost(visit):
+    page = visit(f"board={PLUS}&moves=0.7")
+    before = cells(page, "light")
+    page.click("#setup")
+    page.click("#setup")
+    expect(page.locator("#presses")).to_have_text("2")
+    for replace in (
+        lambda: page.click("#random10"),
+        lambda: page.click("#restart"),
+        lambda: page.select_option("#size", "3"),
+        lambda: (page.click("#setup"), press(page, 1), press(page, 2)),
+    ):
+        replace()
+        expect(page.locator("#presses")).to_have_text("0")
+        go_back(page)
+        assert (cells(page, "light"), page.text_content("#presses")) == (before, "2")
+
+
+def test_the_selected_cell_takes_the_keys(visit):
+    page = visit()
+    page.click("#show-sudoku")
+    page.keyboard.press("4")
+    assert digits(page)[0] == "4"
+    page.locator("#keypad button").nth(6).click()
+    for key in ("ArrowRight", "2", "ArrowRight", "3", "Control+z"):
+        page.keyboard.press(key)
+    assert digits(page)[:3] == "720"
+
+
+def test_messages_and_buttons_stay_put_on_a_phone(visit):
+    page = visit(f"board={PLUS}", **PHONE)
+    status = page.locator("#lights-status")
+    page.tap("#watch")
+    places = []
+    for _ in range(12):
+        expect(status).to_be_in_viewport(ratio=1)
+        places.append(page.locator("#step").bounding_box())
+        page.tap("#step")
+    assert all(place == places[0] for place in places)
+    page.tap("#close")
+    press(page, 12)
+    expect(status).to_contain_text("You won")
+    expect(status).to_be_in_viewport(ratio=1)
+
+    go_to(page, f"game=sudoku&clues=0{SOLVED[1:]}&fixed=1")
+    page.evaluate("scrollTo(0, 0)")
+    page.keyboard.press(SOLVED[0])
+    expect(page.locator("#sudoku-status")).to_have_text("You solved it!")
+    expect(page.locator("#sudoku-status")).to_be_in_viewport(ratio=1)
+
+
+def test_the_watch_pauses_and_closes(visit):
+    page = visit(f"board={PLUS}")
+    page.clock.install()
+    page.click("#watch")
+    expect(page.locator("#hardware")).to_contain_text("the first row goes in at cycle −4")
+    page.click("#run")
+    page.clock.run_for(700)
+    page.get_by_role("button", name="Pause").click()
+    caption = page.text_content("#lights-status")
+    page.clock.run_for(5000)
+    assert page.text_content("#lights-status") == caption and "row 1 goes" not in caption
+    page.keyboard.press("Escape")
+    expect(page.locator("#hardware")).to_be_hidden()
+
+
+def test_a_damaged_link_keeps_what_is_intact(visit):
+    page = visit(f"size=x&board={PLUS}&moves=0.7.99&{SUDOKU}")
+    problem = page.locator("#problem")
+    expect(problem).to_contain_text("the board's size and the presses after the first 2")
+    assert (digits(page), page.text_content("#presses")) == (PLAYED, "2")
+    page.locator("#grid button").first.click()
+    expect(problem).to_be_empty()
+    go_to(page, SUDOKU[:-20])
+    expect(problem).to_contain_text("lost your Sudoku digits")
+    assert digits(page) == CLUES
+
+
+@pytest.mark.parametrize("end", ["", ".", ")."])
+def test_links_of_the_first_release_open_whole(visit, end):
+    sudoku = f"clues={CLUES}&mine={MINE}&fixed=1&solved=1"
+    page = visit(f"size=3&states=3&board=012000210&game=sudoku&hints=1&{sudoku}&moves=4.4.0{end}")
+    expect(page.locator("#grid .core")).to_have_count(59)
+    assert (digits(page), cells(page, "light")) == (SOLVED, "112022200")
+    expect(page.locator("#solve")).to_have_attribute("aria-pressed", "true")
+    expect(page.locator("#problem")).to_be_empty()
+
+
+def test_the_player_is_not_blamed_for_the_clues(visit):
+    page = visit(f"game=sudoku&clues={CLUES[:8]}1{CLUES[9:]}&mine=02{MINE[2:]}&fixed=1&solved=1")
+    expect(page.locator("#sudoku-status")).to_contain_text("No solution: the clues allow none")
 
 
 def test_a_faulty_netlist_changes_the_answers(visit, tmp_path):

@@ -11,64 +11,16 @@ from hypothesis import strategies as st
 from lightsout.readers.sudoku import reader
 from lightsout.toolchain.errors import Refused
 from sudoku_oracle import INKALA, SOLVED
+from sudoku_spellings import SPELLINGS, grid, nested, rows, sheet
 
 DOTS = INKALA.replace("0", ".")
 HOLLOW = "0" * 9 + INKALA[9:36] + "0" * 9 + INKALA[45:72] + "0" * 9
 
-puzzles = st.text("0000000123456789", min_size=81, max_size=81).filter(lambda p: "0" in p)
+puzzles = st.text("0000000123456789", min_size=81, max_size=81).filter(lambda p: p.count("0") > 1)
 
 
 def read(text):
     return reader.read("f", text if isinstance(text, bytes) else text.encode())
-
-
-def rows(puzzle):
-    return re.findall(".{9}", puzzle)
-
-
-def grid(puzzle, blank=".", between="", bar="", border=None):
-    lines = []
-    for number, row in enumerate(rows(puzzle)):
-        lines += [border] * (border is not None and number in (3, 6))
-        lines.append(bar.join(between.join(box) for box in re.findall("...", row)))
-    return "\n".join(lines).replace("0", blank) + "\n"
-
-
-def sheet(puzzle, delimiter=","):
-    return grid(puzzle, "", delimiter, delimiter)
-
-
-def nested(puzzle):
-    return [list(map(int, row)) for row in rows(puzzle)]
-
-
-def framed(puzzle, top, side, *style):
-    lines = [f"{side}{line}{side}" for line in grid(puzzle, *style).splitlines()]
-    return "\n".join([top, *lines, top, ""])
-
-
-SPELLINGS = {
-    "zeros": lambda p: f"{p}\n",
-    "underscores": lambda p: p.replace("0", "_") + " none\n",
-    "rated": lambda p: p.replace("0", ".") + "  ED=11.9/1.2/1.2 # by someone\n",
-    "numbered": lambda p: f"17: {p} {SOLVED}\n",
-    "groups": lambda p: " ".join(rows(p)) + "\n",
-    "euler": lambda p: "Grid 01\n" + grid(p, "0"),
-    "bare": grid,
-    "sdk": lambda p: f"#A someone\n#B 01-02-2006\n[Puzzle]\n{grid(p)}",
-    "ss": lambda p: framed(p, "*-----------*", "|", "X", "", "|", "---+---+---"),
-    "spaced": lambda p: grid(p, "*", " ", " | ", "------+-------+------") + "\n",
-    "bands": lambda p: grid(p, "_", " ", "   ", "") + "\n",
-    "boxes": lambda p: framed(p, "┌───┬───┐", "│", "·", " ", " │ ", "───┼───"),
-    "table": lambda p: framed(p, "+-+-+", "|", " ", "|", "|"),
-    "commas": lambda p: "Sudoku of 05.01.2024,,,,,,,,\n" + sheet(p),
-    "semicolons": lambda p: sheet(p, ";") + "\n",
-    "tabs": lambda p: sheet(p, "\t"),
-    "flat": lambda p: ",".join(p) + "\n",
-    "json": lambda p: json.dumps(nested(p)) + "\n",
-    "indented": lambda p: json.dumps({"board": nested(p)}, indent=2).replace("0", "null") + "\n",
-    "strings": lambda p: json.dumps(rows(p)) + "\n",
-}
 
 
 @pytest.mark.parametrize("spell", SPELLINGS.values(), ids=SPELLINGS)
@@ -147,6 +99,19 @@ def test_files(text, expected):
         (f'by,puzzle,solution\n"Inkala, Arto",,{SOLVED}\n', "f:2:1: .* has 0"),
         (grid(INKALA, "·").encode("cp1252"), "f:1:2: .*save as UTF-8"),
         (DOTS.replace(".", "·").encode("cp1252"), "f:1:2: .*save as UTF-8"),
+        (f"{DOTS}\n8E+80\n", "f:2:1: .*rounded"),
+        (f"{DOTS}\nhard one,4.3e78\n", "f:2:10: .*rounded"),
+        (f"{DOTS}\n{'1.A.3.B.C.D.G..F' * 16}", "f:2:1: .*16×16 puzzle, and only 9×9"),
+        (DOTS + "\n1 . A . 3 . B . C . D . G . . F" * 16, "f:2:1: .*16×16"),
+        ("1,,16,,3,,12,,,,,,,,10,\n" * 16, "16×16"),
+        (f"{DOTS}\n{'.AB.CDEFG' * 9}", "f:2:2: 'A'"),
+        ("1.3...2..1..4..2", "4×4"),
+        ("1.3..6\n" * 6, "6×6"),
+        ("123456789" * 81, "candidates, and only 9×9 clues"),
+        ("| 8 1246 24569 | 2347 12357 1234 | 13569 4579 1345679 |\n" * 9, "candidates"),
+        (HOLLOW.lstrip("0"), "eaten the zeros"),
+        ("\n".join(row.lstrip("0") for row in rows(INKALA)), "f:2:1: .*eaten the zeros"),
+        (f"puzzle,solution\n{HOLLOW.lstrip('0')},{SOLVED}", "eaten the zeros"),
         ("Just words.\n", "no puzzle"),
         ("\n" * (reader.MOST_LINES + 1), "limit"),
     ],
