@@ -25,7 +25,7 @@ const lights = {
     const bad = moves.findIndex((move) => !start || !/^\d+$/.test(move) || move >= size * size);
     if (bad >= 0) {
       moves.length = bad;
-      link.lost.add(bad ? `the presses after the first ${bad}` : "the presses");
+      link.lost.add(bad ? `the presses after press ${bad}` : "the presses");
     }
     return {
       size,

@@ -6,16 +6,12 @@ const SEPARATORS = /[\s,;|+/"'`[\](){}]+/;
 
 /** The unsolved puzzles in a text, or else its full grids. Throws a SyntaxError with the cause. */
 function readPuzzles(text) {
-  text = undecorated(text);
-  const words = text.split(/[\s,;|+/"'`[\](){}:=]+/).filter((word) => /\d|\.{4}/.test(word));
-  const long = words.filter((word) => word.length >= 40 && !/[a-wyz]{2}|^[^.\d]*$/i.test(word));
-  const grids = long.length ? long.map((word) => digitsOf(word, [81])) : gridsOf(text);
+  const grids = gridsOf(undecorated(text).split("\n"));
   const unsolved = grids.filter((grid) => grid.includes(0));
-  if (unsolved.length) return unsolved;
-  if (/\dE\+\d\d/i.test(text)) throw new SyntaxError("A spreadsheet has rounded the puzzle.");
-  if (/solution|answer/i.test(text) || words.some((w) => w.length > 9 && w.length < 40))
+  if (!grids.length) throw new SyntaxError("That text holds no puzzle.");
+  if (!unsolved.length && /solution|answer/i.test(text))
     throw new SyntaxError("That text holds a solution, but no whole puzzle.");
-  return grids;
+  return unsolved.length ? unsolved : grids;
 }
 
 function undecorated(text) {
@@ -38,42 +34,55 @@ function undecorated(text) {
   );
 }
 
-function digitsOf(cells, counts) {
+function digitsOf(cells, count) {
   const stray = [...cells].find((cell) => cell && !CELLS.test(cell));
   const shown = `“${[...cells].join("").slice(0, 12)}${cells.length > 12 ? "…" : ""}”`;
   if (stray) throw new SyntaxError(`“${stray}” in ${shown} is neither a digit nor a blank.`);
-  if (!counts.includes(cells.length))
-    throw new SyntaxError(`A puzzle has 81 cells and a row 9, and ${shown} has ${cells.length}.`);
+  const whole = count === 9 ? "row" : "puzzle";
+  if (cells.length !== count)
+    throw new SyntaxError(`A ${whole} has ${count} cells, and ${shown} has ${cells.length}.`);
   return [...cells].map((cell) => +cell || 0);
 }
 
-function gridsOf(text) {
-  const lines = text.split("\n");
+function gridsOf(lines) {
   const dashes = lines.some((line) => /^(?=.*[1-9])(?=.*-)[ |]*([1-9-][ |]*){9}$/.test(line));
-  const isBorder = (line) =>
-    /[-=~]/.test(line) && !/\w/.test(line) && !(dashes && /^[ |]*(-[ |]*){9}$/.test(line));
-  const isTitle = (line) =>
-    /[a-wyz].*[a-wyz]/i.test(line) &&
-    !/([\d._*][ \t,;|]{0,3}){9}/.test(line.replace(/\d\d\.\d\d\.\d{4}/, ""));
-  const isNumber = (line, n) => /^\s*\d{1,3}[.):]\s*$/.test(line) && n < lines.length - 1;
-  const rows = lines
-    .filter((line, n) => !isBorder(line) && !isTitle(line) && !isNumber(line, n))
-    .map(cellsOf)
-    .filter((cells) => cells.length);
-  const cells = withoutMargins(rows).map((row) => digitsOf(row, [9, 81]));
-  if (!cells.length) throw new SyntaxError("That text holds no puzzle.");
-  if (cells.every((row) => row.length === 81)) return cells;
+  const [grids, rows] = [[], []];
+  for (const [n, line] of lines.entries()) {
+    const isDashedRow = dashes && /^[ |]*(-[ |]*){9}$/.test(line);
+    if (/[-=~]/.test(line) && !/\w/.test(line) && !isDashedRow) continue; // a border
+    const words = wordsOf(line);
+    const isNumber = /^ *\d{1,3}[.):] *$/.test(line) || (!n && /^ *\d{1,3} *$/.test(line));
+    if (!words.length && (isTitle(line) || (isNumber && lines.length > 1))) continue;
+    const cells = cellsOf(line);
+    if (words.length || cells.length === 81) {
+      grids.push(...gathered(rows.splice(0)), ...(words.length ? words : [digitsOf(cells, 81)]));
+    } else if (cells.length) rows.push(cells);
+  }
+  return [...grids, ...gathered(rows)];
+}
+
+/** The grids that stand on a line as words. An address or a hash is none. */
+function wordsOf(line) {
+  const words = line.match(/[^\s,;|+/"'`[\](){}:=]{40,}/g) ?? [];
+  const grids = words
+    .filter((word) => (word.match(/[a-wyz]/gi)?.length ?? 0) <= 8 || /\..*\..*\..*\./.test(word))
+    .map((word) => digitsOf(word, 81));
+  if (/\dE\+\d\d/i.test(line) && !grids.some((grid) => grid.includes(0)))
+    throw new SyntaxError("A spreadsheet has rounded a puzzle to a number; import it as text.");
+  return grids;
+}
+
+function isTitle(line) {
+  const hasRow = /([\d._*][ \t,;|]{0,3}){9}/.test(line.replace(/\d\d\.\d\d\.\d{4}/, "date"));
+  return /(?!x)\p{L}.*(?!x)\p{L}/iu.test(line) && !hasRow;
+}
+
+function gathered(rows) {
+  if (!rows.length) return [];
+  const cells = withoutMargins(rows).map((row) => digitsOf(row, row.length > 18 ? 81 : 9));
   if (cells.length !== 9 && (cells.length % 9 || rows.some((row) => !row.join(""))))
     throw new SyntaxError(`A grid has 9 rows, and that text has ${cells.length}.`);
-  return Array.from({ length: cells.length / 9 }, (_, n) =>
-    digitsOf(
-      cells
-        .slice(9 * n, 9 * n + 9)
-        .flat()
-        .join(""),
-      [81],
-    ),
-  );
+  return Array.from({ length: cells.length / 9 }, () => cells.splice(0, 9).flat());
 }
 
 /** The cells of a line. One that a spreadsheet or a frame leaves empty is "". */

@@ -39,10 +39,10 @@ class Source:
         line, start = self.text.count("\n", 0, offset) + 1, self.text.rfind("\n", 0, offset)
         return f"{self.name}:{line}:{offset - start}"
 
-    def word(self, offset: int) -> str:
-        """The symbol at an offset, as it was written, in quotes."""
-        word = re.match(r"(?i)true|false|off|on|yes|no|.", self.text[offset : offset + 5])
-        return repr(word[0] if word else "")
+    def at_symbol(self, offset: int, says: str) -> Refused:
+        """An error about the symbol at an offset, which it quotes as it was written."""
+        word = re.match(r"(?is)true|false|off|on|yes|no|.", self.text[offset : offset + 5])
+        return self.refusal(offset, f"{word and word[0]!r} {says}")
 
 
 def content(argument: str, is_text: Callable[[str], bool]) -> tuple[str, bytes]:

@@ -54,6 +54,7 @@ def test_files_that_were_misread(case):
         (f"1 0 1 <- start here\n\n{SQUARE}", {}, "f:1:1: .*skipped"),
         (f"{SQUARE}\n101010101 (the second one)", {}, "f:5:1: .*skipped"),
         ("Level 1,1,0,0\n,0,1,1\n,1,1,0\n,1,1,1", {}, "f:1:1: .*skipped"),
+        (f"top 101:\n{SQUARE}", {}, "f:1:1: .*skipped"),
         ("1000\n0110", {"rows": 2, "cols": 4}, None),
         ("1", {}, None),
         (f"Level 10\nMoves: 11\n{SQUARE}\n# by me, 2011\nBoard 101\n10\n01", {}, None),

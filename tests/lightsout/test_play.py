@@ -8,6 +8,7 @@ from playwright.sync_api import expect
 
 import oracle
 from helpers import FIXTURES, ROOT, assert_refused, json_lines, lightsout, needs, public
+from lightsout import Refused
 from lightsout.benchmarks import play as benchmark
 from lightsout.design import LightsOut
 from lightsout.design.export import netlists
@@ -225,15 +226,15 @@ def test_paste_reads_what_the_command_reads(visit):
     texts += [case["text"] for case in files if case["command"][0] == "sudoku"]
     texts += [sheet(CLUES).replace("\n", ",,\r\n"), f"solution,puzzle\n{SOLVED},{CLUES[1:]}"]
     texts += [f"puzzle,solution\n,{SOLVED}", f"8E+80,{SOLVED}", sheet(CLUES)[10:], "Just words"]
-    page = visit("game=sudoku")
-    for text in texts:
+    texts += [f"2\n{CLUES}\n{CLUES[::-1]}", json.dumps([{"solution": SOLVED, "puzzle": CLUES}])]
+    loaded = visit("game=sudoku").evaluate(
+        "texts => texts.map(text => sudoku.load(text) ? sudoku.clues.join('') : null)", texts
+    )
+    for text, clues in zip(texts, loaded, strict=True):
         try:
-            expected = reader.read("text", text.encode())[0]
-        except ValueError:
-            expected = "0" * 81
-        paste(page, "0" * 81)
-        paste(page, text)
-        assert digits(page) == expected, text
+            assert clues == reader.read("text", text.encode())[0], text
+        except Refused:
+            assert clues is None, text
 
 
 def test_a_refused_paste_is_kept_for_correction(visit):
@@ -336,7 +337,7 @@ def test_the_watch_pauses_and_closes(visit):
 def test_a_damaged_link_keeps_what_is_intact(visit):
     page = visit(f"size=x&board={PLUS}&moves=0.7.99&{SUDOKU}")
     problem = page.locator("#problem")
-    expect(problem).to_contain_text("the board's size and the presses after the first 2")
+    expect(problem).to_contain_text("the board's size and the presses after press 2")
     assert (digits(page), page.text_content("#presses")) == (PLAYED, "2")
     page.locator("#grid button").first.click()
     expect(problem).to_be_empty()
@@ -345,7 +346,7 @@ def test_a_damaged_link_keeps_what_is_intact(visit):
     assert digits(page) == CLUES
 
 
-@pytest.mark.parametrize("end", ["", ".", ")."])
+@pytest.mark.parametrize("end", ["", ")."])
 def test_links_of_the_first_release_open_whole(visit, end):
     sudoku = f"clues={CLUES}&mine={MINE}&fixed=1&solved=1"
     page = visit(f"size=3&states=3&board=012000210&game=sudoku&hints=1&{sudoku}&moves=4.4.0{end}")

@@ -25,7 +25,8 @@ _PLAIN = str.maketrans(
 )
 _FIELD = re.compile(
     r"""(["'])[\w\ufffd][\w\ufffd -]{0,40}\1\ ?:\ ?  # a JSON name, and any value but a board
-    (-?\d[\d.]*|(?i:true|false|null|none)|\1(?![-012.#*oxOX/|\\n ]{5,}\1)[^"']{0,200}\1)?""",
+    ((?![012]{9})-?\d[\d.]*|(?i:true|false|null|none)
+    |\1(?![-012.#*oxOX/|,;\\n ]{5,}\1)[^"']{0,200}\1)?""",
     re.VERBOSE,
 )
 _ASIDE = re.compile(
@@ -70,9 +71,9 @@ def outline(text: str, lit: str | None) -> str:
     return "\n".join(map(plain.__getitem__, lines))
 
 
-def units(line: str, words: bool, parts: str = "") -> list[tuple[int, str]]:
+def units(line: str, words: bool) -> list[tuple[int, str]]:
     """What would be the lights if a line were a row, each with its offset."""
-    pattern = rf"[^\s{re.escape(PUNCTUATION + parts)}]" + "+" * words
+    pattern = rf"[^\s{re.escape(PUNCTUATION)}]" + "+" * words
     plain = _cells(line.translate(_PLAIN))
     return [(unit.start(), unit[0]) for unit in re.finditer(pattern, plain)]
 

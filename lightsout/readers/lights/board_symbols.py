@@ -2,10 +2,8 @@
 
 import functools
 
-TRUE, FALSE = "\ue001", "\ue000"
+TRUE, FALSE = "\ue001", "\ue000"  # a word stands for one character, so that every light is one
 WORDS = {"true": TRUE, "on": TRUE, "yes": TRUE, "false": FALSE, "off": FALSE, "no": FALSE}
-"""Each word stands for one character, so that every light is one."""
-
 _DARK = FALSE + "0.-_·□○◯☐░⬛⚫"
 _LIT = TRUE + "1*@■●☑☒█💡🟨🟡🟧🟠🟥🔴🟩🟢🟦🔵"
 _EITHER = "#ox⬜⚪"

@@ -10,6 +10,7 @@ from lightsout.readers.lights.board_symbols import KNOWN, WORDS
 from lightsout.toolchain.errors import Refused
 from lightsout.toolchain.text import STRAY_BYTE
 
+STRAY = "is a stray symbol among the lights"
 _LONGEST = 20_000
 _HEADING = re.compile(r"(?i)\W*(board|level|puzzle|case|test|game|no)\W*\d{1,4}\W*")
 
@@ -22,8 +23,7 @@ def check(source: Source, gap: Gap, symbols: Set[str], widths: list[int], least:
     found = units(line, words=any(word in symbols for word in WORDS.values()))
     strays = [at for at, unit in found if unit not in symbols]
     size, good = len(found), len(found) - len(strays)
-    words = (word for _, word in units(line, True, parts=":="))
-    whole = sum(len(word) for word in words if all(c in symbols for c in word))
+    whole = sum(len(word) for _, word in units(line, True) if symbols >= set(word))
     if gap.mark == COMMENT and "#" not in symbols:
         suspect = size in widths and good == size - 1 and size > 2
     else:
@@ -34,8 +34,9 @@ def check(source: Source, gap: Gap, symbols: Set[str], widths: list[int], least:
             for width in widths
         )
     if strays and (suspect or any(_has_a_bad_cell(line, symbols, width) for width in widths)):
-        raise stray(source, gap.start + strays[0])
-    if whole >= max(3, least) or re.search(f"[{re.escape(''.join(symbols))}]{{{least + 3}}}", line):
+        raise source.at_symbol(gap.start + strays[0], STRAY)
+    run = rf"(?i)(?<!\w)[{re.escape(''.join(symbols))}]{{{least},}}(?!\w)"
+    if whole >= least or re.search(run, line):
         source.note("title", gap.start, "this line may hold a row, but is skipped as a title")
 
 
@@ -48,21 +49,16 @@ def _has_a_bad_cell(line: str, symbols: Set[str], width: int) -> bool:
     return len(cells) == width and 2 * good >= width
 
 
-def stray(source: Source, offset: int) -> Refused:
-    return source.refusal(offset, f"{source.word(offset)} is a stray symbol among the lights")
-
-
 def no_board(source: Source, gaps: list[Gap]) -> Refused:
     """The complaint about a text without a single row."""
     advice = "write a symbol for each light, such as 0 and 1; --lit names any other lit symbol"
     for gap in gaps[:100]:
         found = units(line := _line(source, gap), words=False)
         if STRAY_BYTE in line and len({unit for _, unit in found}) <= 3:
-            return stray(source, gap.start + line.index(STRAY_BYTE))
+            return source.at_symbol(gap.start + line.index(STRAY_BYTE), STRAY)
         strays = [gap.start + at for at, unit in found if unit not in KNOWN]
         if strays and 2 * len(strays) < len(found):
-            message = f"{source.word(strays[0])} is not a light, so there is no board; {advice}"
-            return source.refusal(strays[0], message)
+            return source.at_symbol(strays[0], f"is not a light, so there is no board; {advice}")
     return Refused(f"{source.name}: there is no board in it; {advice}")
 
 

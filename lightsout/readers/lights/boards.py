@@ -83,7 +83,7 @@ class Reader:
         symbols = self._symbols | set("01" if self._symbols & set("012") else "")
         solid = [item for item in items if not (isinstance(item, Gap) and item.mark == RULE)]
         rows = (item.rows[0] if isinstance(item, Piece) else item for item in solid)
-        least = min(len(row.lights) for row in rows if isinstance(row, Row))
+        least = max(3, min(len(row.lights) for row in rows if isinstance(row, Row)))
         for ordered in (solid, solid[::-1]):
             widths: list[int] = []
             for item in ordered:
@@ -149,7 +149,7 @@ class Reader:
             message = f"this is read as one {height}×{width} board, which is not square"
             self.source.note("shape", first.start, f"{message}; --rows and --cols settle the shape")
         if height == width == 1 and is_one_of_many and not (self.rows and self.cols):
-            message = "this is read as a 1×1 board, not as a count; --rows and --cols settle it"
+            message = "this is read as a 1×1 board; delete a count, or give --rows and --cols"
             self.source.note("lone", first.start, message)
         for flag, given, actual in (("rows", self.rows, height), ("cols", self.cols, width)):
             if given not in (None, actual):
@@ -205,12 +205,12 @@ class Reader:
             if others := used - board_symbols.THREE_COLOURS.keys():
                 raise self._at_symbol(rows, others, "is not 0, 1 or 2, as --states 3 needs")
             if len(zeros := used - set("12")) > 1:
-                raise self._at_symbol(rows, zeros - {"0"}, "is a stray symbol among the lights")
+                raise self._at_symbol(rows, zeros - {"0"}, board_titles.STRAY)
         elif "2" in used and (self._lit is None or len(used) > 2):
             raise self._at_symbol(rows, {"2"}, "is a third colour; give --states 3 if it is meant")
         elif len(used) > 2:
             pair = {"0", "1"} if used > {"0", "1"} else dict(Counter(lights).most_common(2))
-            raise self._at_symbol(rows, used.difference(pair), "is a stray symbol among the lights")
+            raise self._at_symbol(rows, used.difference(pair), board_titles.STRAY)
         else:
             context = self._symbols if len(self._symbols) == 2 else used
             meaning = board_symbols.meaning(context, self._lit)
@@ -223,8 +223,7 @@ class Reader:
 
     def _at_symbol(self, rows: list[Row], symbols: frozenset[str] | set[str], says: str) -> Refused:
         found = (self._outline.find(symbol, rows[0].start, rows[-1].end) for symbol in symbols)
-        offset = min(found)
-        return self.source.refusal(offset, f"{self.source.word(offset)} {says}")
+        return self.source.at_symbol(min(found), says)
 
     def _ragged(self, rows: list[Row]) -> Refused:
         [(usual, _)] = Counter(len(row.lights) for row in rows).most_common(1)

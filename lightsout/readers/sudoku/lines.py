@@ -22,7 +22,7 @@ _DATE = re.compile(r"\b(?:\d\d?\.\d\d?\.\d{4}|\d{4}[.-]?\d\d[.-]?\d\d|\d\d?:\d\d
 _DASHED_ROW = re.compile(r"(?m)^(?=.*[1-9])(?=.*-)[ |]*+(?:[1-9-][ |]*+){9}$")
 _ROUNDED = re.compile(r"(?i)\b\d(?:[.,]\d+)?E(?:\+0?\d\d|[78]\d)\b")
 _CUT_OFF = re.compile(r"(?=(?:0*[1-9]){3})[1-9]\d{14}0{66}")  # a spreadsheet keeps 15 digits
-_LETTERED_ROW = re.compile(r"(?=(?:.*?[._0]){3})(?:[\dA-P._*-]+|[\da-g._*-]+)")
+_LETTERED_ROW = re.compile(r"(?=(?:.*?[._]){3}|(?=.{16})(?:.*?\d){4})(?:[\dA-P._*-]+|[\da-g._*-]+)")
 _BOXES = ("???", "? ? ?", " ? ? ? ", " ?  ?  ? ", " ?   ?   ? ")  # where a frame has its cells
 _FRAMES = [re.compile(rf" *\|{box}\|{box}\|{box}\| *".replace("?", "([1-9 ])")) for box in _BOXES]
 _SEEMS = {  # by the count of cells on a line
@@ -82,7 +82,8 @@ def miscounted(source: Source, offset: int, count: int, seems: str = "") -> Refu
     """The complaint about a line with the wrong count of cells, and its likely cause."""
     whole, size = ("puzzle", 81) if count > 18 else ("row", 9)
     message = f"a {whole} has {size} cells, and this line has {count}"
-    if count < size and re.match(rf'[ "]*[1-9]\d{{{count - 1}}}\b', source.text[offset:]):
+    line = source.text[offset:].partition("\n")[0]
+    if count < size and re.search(rf'(^|[,;\t"]) *[1-9]\d{{{count - 1}}} *($|[,;\t"])', line):
         message += "; a spreadsheet may have eaten the zeros at its start, so import it as text"
     if seems := seems or _SEEMS.get(count, ""):
         message += f"; it seems to be {seems}, and only 9×9 clues are solved"
@@ -91,20 +92,19 @@ def miscounted(source: Source, offset: int, count: int, seems: str = "") -> Refu
 
 def _is_border(text: str, dashes: bool) -> bool:
     """`dashes` is whether the file's empty cells are dashes."""
-    if dashes and re.fullmatch(r"[ |]*(?:-[ |]*){9}", text):
-        return False
-    return bool(re.search("[-=~]", text)) and not re.search(r"\w", text)
+    is_row = dashes and re.fullmatch(r"[ |]*(?:-[ |]*){9}", text)
+    return bool(re.search("[-=~]", text)) and not (is_row or re.search(r"\w", text))
 
 
 def _is_title(text: str) -> bool:
     """Whether a line is words. One that is nearly a row is a row with a typo."""
-    bare = re.sub(r"[\s,;|]", "", _DATE.sub("date", text))
+    bare = re.sub(r"[\s,;|]", "", undated := _DATE.sub("date", text))
     if len(bare) in (9, 12, 16, 25) and _LETTERED_ROW.fullmatch(bare):
         return False
     letters, cells = _LETTER.findall(text), len(re.findall(CELL, text))
     if len(re.findall(r"\b[A-Za-z]+[_ ]?\d\b", text)) >= 9:  # column names
         return True
-    if _NINE_CELLS.search(_DATE.sub("date", text)) and re.search("[1-9]", text):
+    if _NINE_CELLS.search(undated) and re.search("[1-9]", text):
         return False
     if len(fields := _fields(text)) >= 9 and sum(field.isdigit() for field in fields) > 1:
         return False
