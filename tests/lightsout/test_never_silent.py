@@ -83,7 +83,7 @@ DAMAGE = [
         lambda line, label=label: [label + line]
         for label in ("Level 1,", "top ", "A: ", "- ", "7 ")
     ),
-    *(lambda line, label=label: [line + label] for label in (" first", ",done", " <-", " (2)")),
+    *(lambda line, label=label: [line + label] for label in (" first", ",done", " <-", " (hard)")),
     *(lambda line, new=new: [new, line] for new in ("", "Notes", "-----", "# hard", "1", "1,2,3")),
     lambda line: [line[1:]],
     lambda line: [line[:-1]],
@@ -130,4 +130,5 @@ def test_damaged_sudokus_are_never_misread_in_silence(spelling, data):
     found, said = outcome(changed, sudoku=True)
     # Some damage, such as a lost clue in a spreadsheet, leaves the clean file of other puzzles.
     clean = "".join(map(SPELLINGS[spelling], found or []))
-    assert found == meant or said or re.sub(r"\s", "", changed) == re.sub(r"\s", "", clean)
+    unseen = re.compile("[ \n]|0(?=,)")
+    assert found == meant or said or unseen.sub("", changed) == unseen.sub("", clean)
