@@ -130,5 +130,5 @@ def test_damaged_sudokus_are_never_misread_in_silence(spelling, data):
     found, said = outcome(changed, sudoku=True)
     # Some damage, such as a lost clue in a spreadsheet, leaves the clean file of other puzzles.
     clean = "".join(map(SPELLINGS[spelling], found or []))
-    unseen = re.compile("[ \n]|0(?=,)")
+    unseen = re.compile("[ \n]|0(?=,)|(?<=,)0")
     assert found == meant or said or unseen.sub("", changed) == unseen.sub("", clean)

@@ -59,10 +59,9 @@ def items(source: Source, outline: str) -> list[Item]:
             innermost = False
         elif first in TITLE + COMMENT + RULE:
             stack[-1][1].append(Gap(first, start))
-        elif first == "\n":
-            if len(token[0]) > 1:
-                stack[-1][1].append(Gap(BLANK, start))
-        else:
+        elif first == "\n" and len(token[0]) > 1:
+            stack[-1][1].append(Gap(BLANK, start))
+        elif first != "\n":
             spans, empty = _spans(token[0])
             if empty is not None:
                 raise source.refusal(start + empty, EMPTY_CELL)

@@ -63,8 +63,7 @@ def no_board(source: Source, gaps: list[Gap]) -> Refused:
 
 
 def _line(source: Source, gap: Gap) -> str:
-    end = source.text.find("\n", gap.start, gap.start + _LONGEST)
-    return source.text[gap.start : end if end >= 0 else gap.start + _LONGEST]
+    return source.text[gap.start : gap.start + _LONGEST].partition("\n")[0]
 
 
 def _is_header(line: str) -> bool:

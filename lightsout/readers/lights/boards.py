@@ -51,8 +51,7 @@ class Reader:
             gaps = [item for item in items if isinstance(item, Gap) and item.mark != BLANK]
             raise board_titles.no_board(self.source, gaps)
         self._check_titles(items)
-        pieces = [piece for block in _blocks(items) for piece in self._settled(*block)]
-        pieces = self._single_spaced(pieces)
+        pieces = self._single_spaced([p for block in _blocks(items) for p in self._settled(*block)])
         boards = [board for piece in pieces for board in self._shaped(piece, len(pieces) > 1)]
         self.source.say_notes()
         return boards
@@ -72,8 +71,11 @@ class Reader:
 
     def _mind_case(self) -> None:
         """The outline is in lower case, which will not do if case alone tells lit from dark."""
-        cased = re.sub("[a-z]+", lambda run: self.source.text[slice(*run.span())], self._outline)
-        written, lit = _symbols(cased), self.lit or ""
+        text, lit = self.source.text, self.lit or ""
+        if not lit and not any(c.islower() and c in text for c in self._symbols):
+            return
+        cased = re.sub("[a-z]+", lambda run: text[run.start() : run.end()], self._outline)
+        written = _symbols(cased)
         if len(self._symbols) == 1 < len(written):
             self._outline, self._symbols, self._lit = cased, written, self.lit
         elif len(written) > len(self._symbols) or written == {lit.swapcase()} != {lit}:

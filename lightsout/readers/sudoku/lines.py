@@ -144,8 +144,8 @@ def _puzzles(source: Source, offset: int, text: str) -> list[Line]:
     found = []
     for word in _LONG_WORD.finditer(text):
         start, size = offset + word.start(), len(word[0])
-        wordy = len(_LETTER.findall(word[0])) > 8 and 4 * sum(map(word[0].count, ".0")) < size
-        if wordy and size != 81 and size not in _SEEMS:
+        odd = size != 81 and size not in _SEEMS
+        if odd and len(_LETTER.findall(word[0])) > 8 and 4 * sum(map(word[0].count, ".0")) < size:
             continue  # such as an address or a hash
         digits = _digits(source, start, word[0], size)
         if _CUT_OFF.fullmatch(word[0]):
@@ -186,7 +186,7 @@ def _digits(source: Source, offset: int, text: str, count: int) -> str:
         raise source.refusal(offset + stray.start(), message)
     if count not in (9, 81):
         raise miscounted(source, offset, count)
-    return grids.with_zeros("".join(re.findall(CELL, text)))
+    return grids.with_zeros(re.sub(f"[{_SEPARATORS}]+", "", text))
 
 
 def _fields(text: str) -> list[str]:
