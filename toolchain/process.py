@@ -81,7 +81,7 @@ def run_capped(argv: Sequence[str], folder: Path, seconds: float) -> tuple[int, 
     """As `run`, with caps on memory and output too: for a program that others' input controls."""
     caps = f'ulimit -d {MEMORY_GIB << 20}; ulimit -f {_LARGEST_FILE // 512}; ulimit -c 0; exec "$@"'
     with tempfile.TemporaryFile() as log:  # unlike a pipe, a file counts towards the cap
-        code, _ = run(["sh", "-c", caps, "sh", *argv], folder, max(seconds, 0.01), stdout=log)
+        code, _ = run(["/bin/sh", "-c", caps, "sh", *argv], folder, max(seconds, 0.01), stdout=log)
         log.seek(0)
         return code, log.read().decode(errors="replace")
 

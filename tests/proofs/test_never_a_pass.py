@@ -36,7 +36,7 @@ def test_a_broken_z3_stops_both_engines(script, tmp_path, monkeypatch):
 
 
 def test_a_z3_that_dies_midway_is_an_error(core, tmp_path, monkeypatch):
-    monkeypatch.setattr(process, "search_path", lambda: tmp_path / "bin")
+    monkeypatch.setattr(process, "search_path", lambda: str(tmp_path / "bin"))
     fake_z3(tmp_path / "bin", "echo unsat; exit 139")
     with pytest.raises(ToolError, match="z3 gave no answer"):
         theorems.settle(answer.key, core, tmp_path, 60)

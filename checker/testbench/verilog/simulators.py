@@ -66,7 +66,7 @@ class _VerilogReplay(Replay):
         for name, text in (copies.texts | {"units.sv": "".join(units)}).items():
             (self.folder / name).write_text(text, "utf-8")
         script = f"{shlex.join(self.preprocess)} units.sv > preprocessed.sv"
-        code, log = self._call(["sh", "-c", script], deadline)
+        code, log = self._call(["/bin/sh", "-c", script], deadline)
         if code != 0:
             raise CannotRun(f"{self.name} cannot read the source ({_complaint(log)})")
         return (self.folder / "preprocessed.sv").read_text("utf-8", "replace")

@@ -78,7 +78,7 @@ class _Failure:
             (folder / bench.FILE).write_text(self._render(), "latin-1")
             files = [*bench.write_copies(harmless_copies(texts), folder), bench.FILE]
             command = bench.shell_command(bench.commands(self.design, files), folder)
-            _, log = process.run_capped(["sh", "-c", command], folder, _SECONDS)
+            _, log = process.run_capped(["/bin/sh", "-c", command], folder, _SECONDS)
         return f"FAIL: {self.trace.rule} in cycle {len(self.trace.cycles) - 1}\n" in log
 
     def _copies(self, texts: Sequence[str]) -> list[Path]:
