@@ -2,14 +2,21 @@
 
 import operator
 from collections.abc import Mapping
-from itertools import zip_longest
+from itertools import groupby, zip_longest
 
+from lightsout.checker import advice
 from lightsout.checker.trace import INPUTS, OUTPUTS, Exchange, Grid, Trace, from_port
 from lightsout.formal.lights import linear
 from lightsout.formal.lights.puzzle import Puzzle
 
 Grids = dict[str, tuple[Grid, str]]
 """Grids by their titles, each with its symbols."""
+
+Registers = Mapping[str, list[int]]
+"""Some registers' values in each cycle of a trace."""
+
+_MOST_ROWS = 24
+_LONGEST_UNFOLDED = 4
 
 
 def symbols(states: int) -> tuple[str, str]:
@@ -37,19 +44,50 @@ def row_text(word: int, puzzle: Puzzle) -> str:
 
 def timeline(trace: Trace, start: int, end: int, zero: int = 0) -> str:
     """A table of the ports from cycle `start` to `end`. Cycles are numbered from `zero`."""
-    puzzle = trace.puzzle
-    rows = [["cycle", *INPUTS, *OUTPUTS]]
-    for time in range(start, end + 1):
-        ports = trace.cycles[time]
-        cells = {name: str(ports[name]) for name in INPUTS + OUTPUTS}
-        cells["board_row"] = row_text(ports["board_row"], puzzle)
-        cells["key_row"] = row_text(ports["key_row"], puzzle) if ports["key_valid"] else "-"
-        cells["solvable"] = cells["solvable"] if ports["done"] else "-"
-        if not ports["resetn"]:
-            cells |= dict.fromkeys(OUTPUTS, "-")
-        rows.append([str(time - zero), *cells.values()])
-    widths = [max(map(len, column)) for column in zip(*rows, strict=True)]
+    rows = [[str(time - zero), *_ports(trace, time)] for time in range(start, end + 1)]
+    return _aligned([["cycle", *INPUTS, *OUTPUTS], *rows])
+
+
+def _ports(trace: Trace, time: int) -> list[str]:
+    ports, puzzle = trace.cycles[time], trace.puzzle
+    cells = {name: str(ports[name]) for name in INPUTS + OUTPUTS}
+    cells["board_row"] = row_text(ports["board_row"], puzzle)
+    cells["key_row"] = row_text(ports["key_row"], puzzle) if ports["key_valid"] else "-"
+    cells["solvable"] = cells["solvable"] if ports["done"] else "-"
+    if not ports["resetn"]:
+        cells |= dict.fromkeys(OUTPUTS, "-")
+    return list(cells.values())
+
+
+def _aligned(rows: list[list[str]]) -> str:
+    """A row of one cell is a remark, which takes no part in the columns."""
+    widths = [max(map(len, c)) for c in zip(*(row for row in rows if row[1:]), strict=True)]
     return "\n".join("  ".join(map(str.rjust, row, widths)) for row in rows)
+
+
+def folded(trace: Trace, registers: Registers) -> list[list[str]]:
+    """A heading and a failure's last cycles. Of a run in which nothing happens, only the ends."""
+
+    def likeness(time: int) -> object:
+        ports = trace.cycles[time]
+        moves_a_row = (ports["valid"] and ports["ready"]) or ports["key_valid"]
+        return time if moves_a_row else [ports[name] for name in INPUTS + OUTPUTS[:2]]
+
+    def row(time: int) -> list[str]:
+        return [str(time), *_ports(trace, time), *(f"{v[time]:#x}" for v in registers.values())]
+
+    rows: list[list[str]] = []  # the last first
+    for _, group in groupby(reversed(range(len(trace.cycles))), likeness):
+        run = list(group)
+        if len(rows) >= _MOST_ROWS:
+            rows.append([f"  ... {run[0] + 1:,} earlier cycles are in the waveform"])
+            break
+        if len(run) > _LONGEST_UNFOLDED:
+            alike = f"  ... {len(run) - 2:,} more cycles with the same values at the ports"
+            rows += [row(run[0]), [alike], row(run[-1])]
+        else:
+            rows += map(row, run)
+    return [["cycle", *INPUTS, *OUTPUTS, *registers], *reversed(rows)]
 
 
 def grids(trace: Trace, exchange: Exchange) -> Grids:
@@ -59,22 +97,25 @@ def grids(trace: Trace, exchange: Exchange) -> Grids:
     shown = {"board": (exchange.board, lights)}
     if exchange.key:
         shown["key"] = exchange.key, presses
-    if len(exchange.key) == puzzle.rows:
-        added = iter(puzzle.lit_by([press for row in exchange.key for press in row], operator.add))
-        left = [[(light + next(added)) % puzzle.states for light in row] for row in exchange.board]
-        if any(map(any, left)):
-            shown["left on"] = left, lights
+    if len(exchange.key) == puzzle.rows and (left := _left_on(exchange.board, exchange.key, puzzle)):
+        shown["left on"] = left, lights
     return shown
 
 
-def counterexample(trace: Trace, last_cycles: int = 20) -> str:
+def _left_on(board: Grid, key: Grid, puzzle: Puzzle) -> Grid | None:
+    added = iter(puzzle.lit_by([press for row in key for press in row], operator.add))
+    left = [[(light + next(added)) % puzzle.states for light in row] for row in board]
+    return left if any(map(any, left)) else None
+
+
+def counterexample(trace: Trace, registers: Registers = {}) -> str:
     """What went wrong, on which board, and the cycles that led there."""
-    end = len(trace.cycles) - 1
     sentences, shown = explanation(trace)
     parts = [
         "\n".join([headline(trace), *sentences]),
         side_by_side(shown),
-        timeline(trace, max(0, end + 1 - last_cycles), end),
+        _aligned(folded(trace, registers)),
+        f"Your registers, as each cycle starts: {', '.join(registers)}." if registers else "",
     ]
     return "\n\n".join(filter(None, parts))
 
@@ -95,10 +136,10 @@ def explanation(trace: Trace) -> tuple[list[str], Grids]:
     """Which way a counterexample's answer is wrong and what came before, and the grids to see."""
     exchanges = trace.exchanges()
     if not exchanges:
-        return [], {}
+        return advice.on_handshake(trace), {}
     puzzle, last = trace.puzzle, exchanges[-1]
     lights, presses = symbols(puzzle.states)
-    sentences, shown = [], grids(trace, last)
+    sentences, shown = advice.on_handshake(trace), grids(trace, last)
     if trace.rule == "solvable" and last.solvable:
         sentences.append("It said solvable, but no key clears the board.")
     elif trace.rule == "solvable" and not any(map(any, last.board)):
@@ -108,6 +149,8 @@ def explanation(trace: Trace) -> tuple[list[str], Grids]:
         shown["a right key"] = _some_key(last.board, puzzle), presses
     elif trace.rule == "key" and "left on" in shown:
         sentences.append("The key leaves these lights on.")
+        if not _left_on(last.board, right := _some_key(last.board, puzzle), puzzle):
+            shown["a right key"] = right, presses
     elif trace.rule == "key":
         sentences.append("The key holds the code 3, which is no number of presses.")
     elif trace.rule == "fewest":
@@ -115,6 +158,7 @@ def explanation(trace: Trace) -> tuple[list[str], Grids]:
         given, needed = (sum(map(sum, key)) for key in (last.key, shortest))
         sentences.append(f"The key has {given} presses, but the board can be cleared in {needed}.")
         shown["shortest key"] = shortest, presses
+    sentences += advice.on_answer(trace, shown["left on"][0] if "left on" in shown else None)
     # A shortened trace keeps an earlier board only if the failure needs it.
     if len(exchanges) > 1:
         earlier = exchanges[-2]

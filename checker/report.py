@@ -1,12 +1,15 @@
 """What a check found, in words and as data."""
 
+import functools
+from collections.abc import Iterator
 from dataclasses import asdict, dataclass, field
 from pathlib import Path
 from typing import Any
 
-from lightsout.checker import pictures
+from lightsout.checker import pictures, registers
 from lightsout.checker.rtl.frontend import Design, Sources
 from lightsout.checker.search.verdict import SearchOutcome
+from lightsout.checker.synthesis import Synthesis
 from lightsout.checker.trace import INPUTS
 from lightsout.formal.lights.puzzle import Puzzle
 from lightsout.toolchain import process
@@ -14,6 +17,7 @@ from lightsout.toolchain.gates.reader import X
 from lightsout.toolchain.ice40 import Area
 
 _MOST_NAMED = 6
+_SIMULATORS = {"iverilog": "Icarus Verilog", "verilator": "Verilator", "ghdl": "GHDL"}
 
 
 @dataclass
@@ -26,7 +30,8 @@ class Findings:
     sources: Sources | None = None  # None for an Amaranth component
     cross_check: str | None = None  # the simulator that agreed with our reading of the source
     not_cross_checked: str = "the time ran out"  # or else the reason that none did
-    areas: dict[str, Area] = field(default_factory=dict)
+    synthesis: Synthesis = field(default_factory=Synthesis)
+    last_area: Area | None = None  # what the last check of the same files found
     seconds: float = 0
     files: dict[str, Path] = field(default_factory=dict)
     rerun: str = ""  # the commands that run the testbench
@@ -34,6 +39,9 @@ class Findings:
     @property
     def name(self) -> str:
         return self.design.top if self.design else "The design"
+
+    def verdict_line(self) -> str:
+        return f"{self.outcome.verdict.capitalize()}: {self.headline()}"
 
     def headline(self) -> str:
         if failure := self.outcome.counterexample:
@@ -81,25 +89,29 @@ class Findings:
         if failure := outcome.counterexample:
             values = _some([f"{name} = {value:#x}" for name, value in failure.power_up.items()])
             cycles = _some(list(map(str, failure.x_cycles)))
-            return [
-                f"It depends on the power-up state: {values}. An initial value is not a reset."
-                if values
-                else "It happens from any power-up state.",
-                f"It depends on an x, z or out-of-range read in the design, in cycle {cycles}."
-                if cycles
-                else "It depends on no x.",
-                *(self.design.dont_cares if cycles and self.design else []),
-            ]
+            lines = []
+            if values:
+                lines.append(
+                    f"It depends on the power-up state: {values}. An initial value is not a reset: "
+                    "assign each of these while resetn is low, or before it is first read."
+                )
+            if cycles:
+                lines.append(
+                    f"It depends on an x, z or out-of-range read in the design, in cycle {cycles}. "
+                    "Give that signal a value on every path."
+                )
+                lines += self.design.dont_cares if self.design else []
+            if not outcome.proof:
+                lines.append(
+                    "The other rules are undecided, because the search stops at the first broken "
+                    "one. Mend this one, and check again."
+                )
+            return lines
         if outcome.verdict == "proven" and outcome.proof:
             least, most = outcome.proof.latency
             when = f"cycle {least}" if least == most else f"cycles {least} to {most}"
             bounds = "" if outcome.proof.reached else " These are bounds, and may not be reached."
-            return [f"Latency: done comes in {when}.{bounds}"] + [
-                f"{whose.capitalize()} after synth_ice40: {area.luts} LUT4, "
-                f"{area.flip_flops} flip-flops"
-                + (f", {area.block_rams} block RAMs." if area.block_rams else ".")
-                for whose, area in self.areas.items()
-            ]
+            return [f"Latency: done comes in {when}.{bounds}", *self._area()]
         tested, rules = outcome.tested, outcome.proof.rules if outcome.proof else ["no rule"]
         return [
             f"Proven for all time: {', '.join(rules)}.",
@@ -107,6 +119,36 @@ class Findings:
             f"Tested: {tested.boards:,} random boards, in runs of up to {tested.longest:,} cycles.",
             *outcome.log[-1:],
         ]
+
+    def _area(self) -> Iterator[str]:
+        for whose, area in self.synthesis.areas.items():
+            rams = f", {area.block_rams} block RAMs" if area.block_rams else ""
+            cells = f"{area.luts} LUT4, {area.flip_flops} flip-flops{rams}"
+            yield f"{whose.capitalize()} after synth_ice40: {cells}."
+        if change := self.area_change():
+            names = ("LUT4", "flip-flops", "block RAMs")
+            parts = [f"{n:+} {name}" for name, n in zip(names, change.values(), strict=True) if n]
+            yield f"Since the last check that gave an area: {', '.join(parts) or 'no change'}."
+        yield from self.synthesis.notes
+        if routed := self.synthesis.routed:
+            yield f"Routed on an iCE40 HX8K: {routed.logic_cells} logic cells, {routed.mhz} MHz."
+
+    def area_change(self) -> dict[str, int] | None:
+        if not (self.last_area and (area := self.synthesis.areas.get("yours"))):
+            return None
+        return {kind: now - getattr(self.last_area, kind) for kind, now in asdict(area).items()}
+
+    @functools.cached_property
+    def registers(self) -> dict[str, list[int]]:
+        """The few registers that matter to a failure, with their values in each of its cycles."""
+        failure = self.outcome.counterexample
+        return registers.that_matter(self.design.netlist, failure) if self.design and failure else {}
+
+    def commands(self) -> Iterator[tuple[str, str]]:
+        """Each command that runs the testbench, after its caption."""
+        for command in self.rerun.splitlines():
+            names = (name for word, name in _SIMULATORS.items() if f"&& {word} " in command)
+            yield f"To see it in {next(names, 'a simulator')}:", command
 
 
 def _some(items: list[str]) -> str:
@@ -143,17 +185,18 @@ class Report:
 
     def __str__(self) -> str:
         findings = self._findings
-        parts = [f"{self.verdict.capitalize()}: {findings.headline()}"]
+        parts = [findings.verdict_line()]
         if failure := findings.outcome.counterexample:
-            parts.append(pictures.counterexample(failure.trace))
+            parts.append(pictures.counterexample(failure.trace, findings.registers))
         parts.append("\n".join(findings.details() + findings.notes()))
         parts.append("\n".join(f"{k.capitalize()}: {path}" for k, path in findings.files.items()))
-        parts.append(findings.rerun and f"To see it in a simulator:\n{findings.rerun}")
+        parts += map("\n".join, findings.commands())
         return "\n\n".join(filter(None, parts))
 
     def as_json(self) -> dict[str, Any]:
         """The object that `lightsout check --json` prints."""
-        findings, outcome = self._findings, self._findings.outcome
+        findings = self._findings
+        outcome, synthesis = findings.outcome, findings.synthesis
         return {
             "verdict": self.verdict,
             "rule": self.rule,
@@ -169,7 +212,10 @@ class Report:
                 "depth": outcome.depth,
                 "boards": outcome.tested.boards,
             },
-            "area": {whose: asdict(area) for whose, area in findings.areas.items()},
+            "area": {whose: asdict(area) for whose, area in synthesis.areas.items()},
+            "area_change": findings.area_change(),
+            "netlist": synthesis.netlist,
+            "routed": synthesis.routed and asdict(synthesis.routed),
             "files": {kind: str(path) for kind, path in findings.files.items()},
             "seconds": round(findings.seconds, 2),
         }

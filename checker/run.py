@@ -1,44 +1,58 @@
-"""One check: read the design, test that reading in a simulator, and search for a verdict."""
+"""One check: read the design, and then search, simulate its source and synthesise, side by side."""
 
 import contextlib
+import functools
 import tempfile
 import threading
 import time
 from collections.abc import Callable, Iterator, Mapping
-from concurrent.futures import ThreadPoolExecutor
-from dataclasses import replace
+from concurrent.futures import Future, ThreadPoolExecutor
+from dataclasses import dataclass, replace
 from pathlib import Path
+from typing import TYPE_CHECKING
 
-from amaranth.back import rtlil
-from amaranth.lib import wiring
-
-from lightsout.checker import reference
+from lightsout.checker import reference, synthesis
 from lightsout.checker.interface import interface
 from lightsout.checker.report import Findings
 from lightsout.checker.rtl import frontend, ports
 from lightsout.checker.rtl.frontend import Design, Sources
 from lightsout.checker.search import verdict
-from lightsout.checker.search.dut_with_monitor import DutWithMonitor, monitor_netlist
+from lightsout.checker.search.dut_with_monitor import DutWithMonitor
+from lightsout.checker.synthesis import Synthesis
 from lightsout.checker.testbench import traffic
 from lightsout.checker.testbench.cross_check import CrossCheck
 from lightsout.checker.testbench.replay import CannotRun
-from lightsout.design.export import lights
-from lightsout.design.pins import to_rtlil
 from lightsout.formal.lights.puzzle import Puzzle
-from lightsout.toolchain import ice40, process, yosys
-from lightsout.toolchain.errors import OutOfTime, ToolError
+from lightsout.toolchain import workers, yosys_start
+from lightsout.toolchain.errors import OutOfTime
+from lightsout.toolchain.gates.netlist import Netlist
+
+if TYPE_CHECKING:
+    from amaranth.lib import wiring
 
 _AREA_SECONDS = 20
 _LONGEST_REPLAY = 100_000  # cycles of a counterexample
 
 
-def check_files(sources: Sources, puzzle: Puzzle, timeout: float) -> Findings:
+def _ignore(_: Findings) -> None:
+    pass
+
+
+@dataclass(frozen=True)
+class Options:
+    puzzle: Puzzle
+    timeout: float
+    synth: bool = False  # whether to prove and route the synthesised netlist too
+    on_proof: Callable[[Findings], None] = _ignore  # called before the area is known
+
+
+def check_files(sources: Sources, options: Options) -> Findings:
     """Check Verilog or VHDL. Raises `Mismatch` if a simulator reads it differently."""
-    check = _Check(puzzle, timeout)
+    check, puzzle = _Check(options), options.puzzle
     findings = check.findings
     findings.sources = sources
     if design := check.read(lambda left: frontend.read_design(sources, interface(puzzle), left)):
-        with tempfile.TemporaryDirectory(prefix="lightsout-") as folder:
+        with tempfile.TemporaryDirectory(prefix="lightsout-") as folder, check.searching(design):
             simulation = CrossCheck(design, sources, traffic.outputs_that_matter, Path(folder))
             try:
                 with check.noting_why_not():
@@ -48,26 +62,31 @@ def check_files(sources: Sources, puzzle: Puzzle, timeout: float) -> Findings:
                 findings.outcome.log.append(f"{endless}: it may hold an endless loop.")
             else:
                 check.start += simulation.setup_seconds
-                check.search(design)
+                check.take_verdict()
                 check.replay_counterexample(simulation)
     return check.finish()
 
 
 def check_component(
-    component: wiring.Component, chosen: Mapping[str, str], puzzle: Puzzle, timeout: float
+    component: "wiring.Component", chosen: Mapping[str, str], options: Options
 ) -> Findings:
     """Check an Amaranth component. `chosen` names some of its ports."""
-    text, check = _elaborate(component, puzzle, chosen), _Check(puzzle, timeout)
+    puzzle = options.puzzle
+    text, check = _elaborate(component, puzzle, chosen), _Check(options)
     check.findings.not_cross_checked = "it is Amaranth's own netlist, with no source to simulate"
     if design := check.read(
         lambda left: frontend.read_rtlil(text, interface(puzzle), chosen, left)
     ):
-        check.search(design)
+        with check.searching(design):
+            check.take_verdict()
     return check.finish()
 
 
-def _elaborate(component: wiring.Component, puzzle: Puzzle, chosen: Mapping[str, str]) -> str:
+def _elaborate(component: "wiring.Component", puzzle: Puzzle, chosen: Mapping[str, str]) -> str:
     """A component gets `clk` and `resetn` from its `sync` domain, unless it has such ports."""
+    from amaranth.back import rtlil  # slow to import, and files do not need it
+
+    from lightsout.design.pins import to_rtlil
 
     def has(name: str) -> bool:
         members = list(component.signature.members)
@@ -82,19 +101,24 @@ def _elaborate(component: wiring.Component, puzzle: Puzzle, chosen: Mapping[str,
 class _Check:
     """The steps of a check, which share one time limit and add to one `Findings`."""
 
-    def __init__(self, puzzle: Puzzle, timeout: float) -> None:
-        process.warm(yosys.PROGRAM)
-        self.puzzle, self.timeout, self.start = puzzle, timeout, time.monotonic()
-        self.findings = Findings(puzzle, verdict.SearchOutcome(list(puzzle.rules)))
+    _search: Future[verdict.SearchOutcome]
+
+    def __init__(self, options: Options) -> None:
+        yosys_start.warm()
+        self.options, self.puzzle, self.start = options, options.puzzle, time.monotonic()
+        self.findings = Findings(self.puzzle, verdict.SearchOutcome(list(self.puzzle.rules)))
+        self._monitor: Future[Netlist] = Future()
+        self._synthesis: Future[Synthesis] | None = None
 
     def left(self) -> float:
         """A little is kept back for starting, stopping and the report."""
-        return max(0.01, self.start + self.timeout - min(2, self.timeout / 4) - time.monotonic())
+        timeout = self.options.timeout
+        return max(0.01, self.start + timeout - min(2, timeout / 4) - time.monotonic())
 
     def read(self, reader: Callable[[float], Design]) -> Design | None:
         """The design, unless the time runs out first."""
         # The monitor is built meanwhile. For a huge board that can outlast the check: a daemon.
-        monitor = threading.Thread(target=monitor_netlist, args=(self.puzzle, True), daemon=True)
+        monitor = threading.Thread(target=self._fetch_monitor, daemon=True)
         monitor.start()
         try:
             self.findings.design = reader(self.left())
@@ -107,13 +131,46 @@ class _Check:
             return None
         return self.findings.design
 
-    def search(self, design: Design) -> None:
-        self.findings.outcome = verdict.decide(
-            DutWithMonitor(design.netlist, self.puzzle), self.left()
-        )
-        if self.findings.outcome.verdict == "proven":
-            with contextlib.suppress(OutOfTime, ToolError):  # the proof stands without them
-                self.findings.areas = _areas(design, self.puzzle, min(self.left(), _AREA_SECONDS))
+    def _fetch_monitor(self) -> None:
+        try:
+            self._monitor.set_result(reference.monitor(self.puzzle))
+        except Exception as error:
+            self._monitor.set_exception(error)
+
+    @contextlib.contextmanager
+    def searching(self, design: Design) -> Iterator[None]:
+        """Search in the background. Whatever still runs is ended on the way out."""
+        circuit = DutWithMonitor(design.netlist, self.puzzle, monitor=self._monitor.result())
+        stop = threading.Event()
+        with ThreadPoolExecutor(2) as pool:
+
+            def synthesise() -> None:
+                self._synthesis = self._synthesis or pool.submit(self._measure, design, stop)
+
+            try:
+                # Most faults are found at once, and then synthesis would only be in the way.
+                self._search = pool.submit(verdict.decide, circuit, self.left(), stop, synthesise)
+                yield
+            finally:
+                stop.set()
+
+    def _measure(self, design: Design, stop: threading.Event) -> Synthesis:
+        prove, found = self.options.synth, Synthesis()
+        seconds = self.left() if prove else min(self.left(), _AREA_SECONDS)
+        work = functools.partial(synthesis.measure, design, self.puzzle, prove, seconds)
+        for _, event in workers.run([workers.Task(work, seconds)], stop=stop):
+            if isinstance(event, Synthesis):
+                found = event
+            elif event.problem and found == Synthesis():  # the proof stands without an area
+                found = Synthesis(notes=(f"There is no area: synthesis {event.problem}.",))
+        return found
+
+    def take_verdict(self) -> None:
+        """Wait for the search. Its verdict counts only after the cross-check has had its say."""
+        self.findings.outcome = self._search.result()
+        if self.findings.outcome.verdict == "proven" and self._synthesis:
+            self.options.on_proof(self.findings)
+            self.findings.synthesis = self._synthesis.result()
 
     def replay_counterexample(self, simulation: CrossCheck) -> None:
         """The traffic may have missed the very construct that the failure comes of."""
@@ -136,10 +193,3 @@ class _Check:
     def finish(self) -> Findings:
         self.findings.seconds = time.monotonic() - self.start
         return self.findings
-
-
-def _areas(design: Design, puzzle: Puzzle, seconds: float) -> dict[str, ice40.Area]:
-    with ThreadPoolExecutor(1) as pool:
-        yours = pool.submit(ice40.synthesise, design.synthesisable, "read_rtlil", seconds)
-        ours = ice40.synthesise(lights.verilog(reference.core_for(puzzle)), seconds=seconds)
-    return {"yours": ice40.area(yours.result()), "ours": ice40.area(ours)}

@@ -1,5 +1,7 @@
 """The handshake that both puzzles share, in words: its rules, and the one assumption."""
 
+import enum
+
 ASSUMPTION = (
     "The first cycle is a reset. Everything else is free: the power-up state, gaps between rows, "
     "junk on board_row, valid while ready is low, later resets, and any number of earlier boards."
@@ -10,6 +12,12 @@ LONGEST_STALL = 25
 
 HANDSHAKE_RULES = ("reset", "done", "key_valid", "deadline", "ready")
 """Where one cycle breaks several rules, reports name the first in this order."""
+
+
+class Phase(enum.Enum):
+    RECEIVE = 0  # the board's rows are coming in
+    WAIT = 1  # the last row is in, and `done` is due
+    SEND = 2  # the key's rows are going out
 
 
 def handshake_rules(rows: int, deadline: int | None) -> dict[str, str]:

@@ -3,20 +3,15 @@
 The assertions on it, and the one assumption, are in `formal/harness.py`.
 """
 
-import enum
 from typing import Any
 
 from amaranth.hdl import Module, Mux, Signal
 from amaranth.lib.wiring import In, Member
 
-from lightsout.formal.contract import LONGEST_STALL, handshake_rules
+from lightsout.formal.contract import LONGEST_STALL, Phase, handshake_rules
 from lightsout.formal.monitor import Monitor
 
-
-class Phase(enum.Enum):
-    RECEIVE = 0  # the board's rows are coming in
-    WAIT = 1  # the last row is in, and `done` is due
-    SEND = 2  # the key's rows are going out
+__all__ = ["HandshakeMonitor", "Phase", "watched_ports"]
 
 
 class HandshakeMonitor(Monitor):

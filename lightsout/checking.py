@@ -1,14 +1,14 @@
 """`lightsout.check`: the checker as one Python call, with its page."""
 
 import contextlib
+import hashlib
 import os
 import re
 from collections.abc import Iterable, Iterator, Mapping, Sequence
+from dataclasses import astuple, replace
 from numbers import Real
 from pathlib import Path
-from typing import Any, TypeVar
-
-from amaranth.lib import wiring
+from typing import TYPE_CHECKING, Any, TypeVar
 
 from lightsout import own_files
 from lightsout.checker import evidence, reference, run
@@ -19,8 +19,13 @@ from lightsout.checker.testbench import mismatch
 from lightsout.checker.testbench.cross_check import Mismatch
 from lightsout.dashboard import diagrams, pages
 from lightsout.formal.lights.puzzle import Puzzle
+from lightsout.toolchain import process
 from lightsout.toolchain.errors import Refused
+from lightsout.toolchain.ice40 import Area
 from lightsout.toolchain.text import decode
+
+if TYPE_CHECKING:
+    from amaranth.lib import wiring
 
 File = str | os.PathLike[str]
 T = TypeVar("T", str, File)
@@ -31,7 +36,7 @@ _SIGNATURE = "lightsout check · "
 
 
 def check(
-    design: wiring.Component | File | Iterable[File],
+    design: "wiring.Component | File | Iterable[File]",
     *,
     rows: int = 5,
     cols: int = 5,
@@ -42,6 +47,7 @@ def check(
     include_dirs: File | Iterable[File] = (),
     defines: str | Iterable[str] = (),
     timeout: float | None = 60,
+    synth: bool = False,
     output: File | None = None,
 ) -> Report:
     """Prove or refute a solver: an Amaranth component, or Verilog or VHDL files.
@@ -63,26 +69,57 @@ def check(
     ):
         if value is not None and not isinstance(value, kind):
             raise Refused(f"{name} must be {what}, not {value!r}")
-    if isinstance(design, wiring.Component):
-        _withdraw(output, [], {type(design).__name__})
-        findings = run.check_component(design, ports or {}, puzzle, timeout)
-    else:
+    options = run.Options(puzzle, timeout, synth)
+    if isinstance(design, str | os.PathLike | Iterable):
         files, folders = (list(map(Path, _listed(paths))) for paths in (design, include_dirs))
         sources = Sources(files, top, folders, _listed(defines), ports or {})
-        _withdraw(output, files, {word for file in files for word in _words(file)})
-        try:
-            findings = run.check_files(sources, puzzle, timeout)
-        except Mismatch as found:
-            if output is None:
-                raise Refused(mismatch.explain(found, None)) from None
-            with _own_folder(output, found.design, files) as folder:
-                raise Refused(mismatch.explain(found, folder)) from None
+        return check_sources(sources, options, output)
+    _withdraw(output, [], {type(design).__name__})
+    return _report(run.check_component(design, ports or {}, options), output)
+
+
+def check_sources(sources: Sources, options: run.Options, output: File | None) -> Report:
+    """`check` for files, with its arguments in the checker's own terms."""
+    files = sources.files
+    _withdraw(output, files, {word for file in files for word in _words(file)})
+
+    def on_proof(findings: Findings) -> None:
+        if output is not None:
+            with _own_folder(output, findings.design, files):
+                pass  # any refusal of the folder must come before the verdict
+        options.on_proof(findings)
+
+    try:
+        findings = run.check_files(sources, replace(options, on_proof=on_proof))
+    except Mismatch as found:
+        if output is None:
+            raise Refused(mismatch.explain(found, None)) from None
+        with _own_folder(output, found.design, files) as folder:
+            raise Refused(mismatch.explain(found, folder)) from None
+    return _report(findings, output)
+
+
+def _report(findings: Findings, output: File | None) -> Report:
     if output is not None:
         checked = findings.sources.files if findings.sources else []
+        _compare_area(findings, checked)
         with _own_folder(output, findings.design, checked) as folder:
             evidence.write(findings, folder)
             _write_page(findings, folder)
     return Report(findings)
+
+
+def _compare_area(findings: Findings, files: Sequence[Path]) -> None:
+    """The last area is kept in the user's cache, where it outlasts any failures in between."""
+    area = findings.synthesis.areas.get("yours")
+    if area and files and Path("-") not in files:
+        key = repr([sorted(map(_identity, files)), findings.name, findings.puzzle])
+        path = process.cache_folder() / "areas" / hashlib.sha256(key.encode()).hexdigest()[:32]
+        with contextlib.suppress(OSError, ValueError, TypeError):
+            findings.last_area = Area(*map(int, path.read_text("ascii").split()))
+        with contextlib.suppress(OSError):
+            path.parent.mkdir(exist_ok=True)
+            path.write_text(" ".join(map(str, astuple(area))), "ascii")
 
 
 def _listed(items: T | Iterable[T]) -> list[T]:

@@ -17,6 +17,7 @@ __all__ = ["main"]
 _COMMANDS = {
     "prove": "run the proofs and write the dashboard",
     "check": "prove or refute your own solver",
+    "starter": "write an empty solver to start from",
     "sim": "run boards through the core and show its answers",
     "solve": "solve boards with the fewest presses, in software or on an FPGA",
     "random": "print a solvable board",
@@ -30,7 +31,7 @@ _COMMANDS = {
 }
 _WORKERS_IMPORT = {
     "prove": ["lightsout.proofs.catalogue"],
-    "check": ["lightsout.checker.search.searches", "lightsout.toolchain.workers"],
+    "check": ["lightsout.checker.search.verdict"],
     "mutate": ["lightsout.proofs.lights.mutants"],
     "play": ["lightsout.play.site"],
     "export": [],

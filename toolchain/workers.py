@@ -44,8 +44,13 @@ class Ended:
     log: str = ""
 
 
-def run(tasks: Sequence[Task[T]], at_once: int = 0) -> Generator[tuple[int, T | Ended], None, None]:
-    """Yield `(task number, event)` as events happen. Closing the generator ends the tasks."""
+def run(
+    tasks: Sequence[Task[T]], at_once: int = 0, stop: threading.Event | None = None
+) -> Generator[tuple[int, T | Ended], None, None]:
+    """Yield `(task number, event)` as events happen.
+
+    Closing the generator ends the tasks. Another thread can do the same by setting `stop`.
+    """
     events: queue.Queue[tuple[int, T | Ended]] = queue.Queue()
     closed = threading.Event()
 
@@ -62,7 +67,12 @@ def run(tasks: Sequence[Task[T]], at_once: int = 0) -> Generator[tuple[int, T | 
             pool.submit(attend, number)
         running = len(tasks)
         while running:
-            number, event = events.get()
+            if stop and stop.is_set():
+                return
+            try:
+                number, event = events.get(timeout=0.02 if stop else None)
+            except queue.Empty:
+                continue
             running -= isinstance(event, Ended)
             yield number, event
     finally:

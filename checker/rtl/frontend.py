@@ -18,7 +18,7 @@ from lightsout.checker.rtl.cells import Lowering, check_storage
 from lightsout.checker.rtl.gate_order import may_be_high, to_netlist
 from lightsout.checker.rtl.operators import MAX_GATES, Operators, too_many_gates
 from lightsout.checker.rtl.ports import CLOCK, RESET, Port, match
-from lightsout.checker.rtl.sources import Copies, Sources, copy_files, copy_text
+from lightsout.checker.rtl.sources import Copies, Sources, copy_files, copy_text, shown
 from lightsout.checker.rtl.verilog import (
     cases,
     hazards,
@@ -67,6 +67,10 @@ def read_design(sources: Sources, interface: Mapping[str, Port], seconds: float)
     vhdl = {Path(file).suffix.lower() in (".vhd", ".vhdl") for file in sources.files}
     if len(vhdl) != 1:
         raise Refused("VHDL and Verilog cannot be mixed" if vhdl else "no file was given")
+    for file in sources.files:
+        sources.check_within(file)
+        if Path(file).suffix == ".py":
+            raise Refused(f"{shown(file)} is Python: call lightsout.check on its component")
     if vhdl == {True}:
         translation = ghdl.to_verilog(sources.files, sources.top, seconds)
         copies = copy_text(translation.verilog, "")

@@ -1,5 +1,6 @@
 """Copies someone's Verilog files under names of our own, so that theirs reach no tool."""
 
+import os
 import re
 import sys
 from collections.abc import Mapping, Sequence
@@ -14,6 +15,7 @@ MAX_BYTES = 16_000_000
 
 IDENTIFIER = r"[A-Za-z_][A-Za-z0-9_$]*"
 _DEFINES = "defines.svh"
+_INCLUDE = re.compile(r'`include(?=\s*")')
 _LEXEME = re.compile(
     r'//[^\n]*|/\*.*?\*/|\\\S+|(?P<use>`include\s*|\$readmem[bh]\s*\(\s*)?"(?P<text>(?:\\.|[^"\\\n])*)"',
     re.DOTALL,
@@ -29,6 +31,14 @@ class Sources:
     include_dirs: Sequence[Path] = ()
     defines: Sequence[str] = ()  # NAME or NAME=VALUE
     ports: Mapping[str, str] = field(default_factory=dict)  # our name: theirs
+    confined_to: Sequence[Path] | None = None  # the only files and folders that it may read
+
+    def check_within(self, path: Path) -> None:
+        """Refuse a file that is someone else's, by whatever path or link it is reached."""
+        if self.confined_to is not None:
+            real = Path(os.path.realpath(path))
+            if not any(real.is_relative_to(os.path.realpath(own)) for own in self.confined_to):
+                raise Refused(f"{shown(path)} lies outside the submission")
 
 
 @dataclass
@@ -41,6 +51,7 @@ class Copies:
     data: set[str] = field(default_factory=set)  # the ones that are not Verilog
     verbatim: bool = True  # whether a simulator can be given the originals instead
     old_keywords: bool = False  # whether the .v files use SystemVerilog's keywords as names
+    confined: bool = False  # whether no tool may look for further files
 
     @property
     def nested(self) -> bool:
@@ -117,6 +128,7 @@ def _definition(define: str) -> str:
 class _Copier:
     def __init__(self, sources: Sources) -> None:
         self.copies, self.left = Copies(), MAX_BYTES
+        self.sources, self.copies.confined = sources, sources.confined_to is not None
         self.names: dict[Path, str] = {}
         self.included: set[str] = set()
         for folder in sources.include_dirs:
@@ -131,6 +143,7 @@ class _Copier:
         except (RuntimeError, ValueError):
             raise Refused(f"{shown(path)} cannot be read") from None
         if key not in self.names:
+            self.sources.check_within(path)
             suffix = ".dat" if data else ".v" if path.suffix.lower() in (".v", ".vh") else ".sv"
             name = self.names[key] = f"lightsout_{len(self.names)}{suffix}"
             origin = self.copies.origins[name] = "<stdin>" if str(path) == "-" else shown(path)
@@ -139,6 +152,8 @@ class _Copier:
                 self.copies.data.add(name)
             else:
                 text = _LEXEME.sub(lambda found: self._redirect(found, path.parent), text)
+                if self.copies.confined and re.search(r"`include\b", bare(_INCLUDE.sub("", text))):
+                    raise Refused(f"{origin}: in a submission, `include needs a name in quotes")
             self.copies.texts[name] = text
         return self.names[key]
 

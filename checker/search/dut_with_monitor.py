@@ -3,9 +3,7 @@
 import functools
 
 from lightsout.checker.trace import Trace
-from lightsout.design.pins import to_rtlil
 from lightsout.formal import contract
-from lightsout.formal.lights.monitor import ContractMonitor
 from lightsout.formal.lights.puzzle import Puzzle
 from lightsout.toolchain import yosys
 from lightsout.toolchain.gates.netlist import Builder, Netlist
@@ -19,19 +17,25 @@ MONITOR = "$monitor."
 @functools.cache
 def monitor_netlist(puzzle: Puzzle, answers: bool = True) -> Netlist:
     """The gates of `formal/lights/monitor.py`."""
+    from lightsout.design.pins import to_rtlil  # Amaranth is slow to import
+    from lightsout.formal.lights.monitor import ContractMonitor
+
     return yosys.gates_of_rtlil(to_rtlil(ContractMonitor(puzzle, answers), "monitor"))
 
 
 class DutWithMonitor:
     """`netlist` has the dut's ports, the monitor's `waited`, and a bit a rule in `broken`."""
 
-    def __init__(self, dut: Netlist, puzzle: Puzzle, answers: bool = True) -> None:
+    def __init__(
+        self, dut: Netlist, puzzle: Puzzle, answers: bool = True, monitor: Netlist | None = None
+    ) -> None:
+        monitor = monitor or monitor_netlist(puzzle, answers)
         self.dut, self.puzzle = dut, puzzle
         self.rules = list(puzzle.rules if answers else contract.HANDSHAKE_RULES)
         builder = Builder()
         inputs = {name: builder.input(name, len(word)) for name, word in dut.inputs.items()}
         outputs = builder.place(dut, inputs)
-        verdicts = builder.place(monitor_netlist(puzzle, answers), inputs | outputs, MONITOR)
+        verdicts = builder.place(monitor, inputs | outputs, MONITOR)
         waited = builder.netlist.registers.get(f"{MONITOR}handshake.waited", [])
         self.netlist = builder.finish(outputs | verdicts).probing({"waited": waited})
 

@@ -26,7 +26,7 @@ from oxidd.bdd import BDDFunction as Bdd
 
 from lightsout.checker.search.boards import every_board
 from lightsout.checker.search.dut_with_monitor import MONITOR, DutWithMonitor
-from lightsout.formal.handshake import Phase
+from lightsout.formal.contract import Phase
 from lightsout.toolchain.errors import OutOfTime
 from lightsout.toolchain.gates.netlist import flat
 from lightsout.toolchain.gates.ternary import UNKNOWN, Evaluator, Logic, Value, same

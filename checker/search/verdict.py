@@ -2,7 +2,9 @@
 
 import contextlib
 import functools
+import threading
 import time
+from collections.abc import Callable
 from dataclasses import dataclass, field
 from typing import Literal
 
@@ -43,7 +45,6 @@ class SearchOutcome:
         match finding:
             case Trace(rule=str()):
                 self.counterexample = shorten(circuit, finding, seconds)
-                self.log.append(f"A run of {len(finding.cycles):,} cycles breaks a rule.")
                 return True
             case Proof() if not self.proof or len(finding.rules) >= len(self.proof.rules):
                 self.proof = finding
@@ -60,12 +61,21 @@ class SearchOutcome:
         return False
 
 
-def decide(circuit: DutWithMonitor, seconds: float) -> SearchOutcome:
-    """Run both searches, each in a process of its own, until one has a verdict or time is up."""
+def decide(
+    circuit: DutWithMonitor,
+    seconds: float,
+    stop: threading.Event | None = None,
+    on_promise: Callable[[], None] = lambda: None,
+) -> SearchOutcome:
+    """Run both searches, each in a process of its own, until one has a verdict or time is up.
+
+    `on_promise` is called whenever a proof looks likely: some rules are proven, or long random
+    runs have found no fault.
+    """
     outcome, deadline = SearchOutcome(circuit.rules), time.monotonic() + seconds
     both = [searches.prove, searches.hunt]
     tasks = [workers.Task(functools.partial(s, circuit, seconds), seconds) for s in both]
-    with contextlib.closing(workers.run(tasks, at_once=2)) as events:
+    with contextlib.closing(workers.run(tasks, at_once=2, stop=stop)) as events:
         for number, event in events:
             if isinstance(event, workers.Ended):
                 if event.problem:
@@ -73,6 +83,8 @@ def decide(circuit: DutWithMonitor, seconds: float) -> SearchOutcome:
                 if outcome.verdict == "proven":
                     break
                 continue
+            if isinstance(event, Proof) or (isinstance(event, Tally) and event.longest > 2**14):
+                on_promise()
             if isinstance(event, Trace):
                 events.close()  # free the cores for shortening
             if outcome.take(event, circuit, min(2, (deadline - time.monotonic()) / 2)):

@@ -7,7 +7,7 @@ from collections.abc import Iterator, Mapping
 from lightsout.checker.trace import to_port
 from lightsout.formal.lights.puzzle import Puzzle
 from lightsout.toolchain.gates.netlist import Netlist
-from lightsout.toolchain.gates.simulator import Simulator, to_lanes
+from lightsout.toolchain.gates.stepper import stepper
 from lightsout.toolchain.gates.stimulus import Stimulus
 
 _MOST_CYCLES, _FEWEST_CYCLES = 4000, 400
@@ -21,17 +21,17 @@ def traffic(dut: Netlist, puzzle: Puzzle) -> Stimulus:
     The netlist runs along, because a row must be offered until it is taken for a board to arrive
     whole.
     """
-    rng, simulator = random.Random(0), Simulator(dut)
+    rng = random.Random(0)
     length = min(max(_GATE_EVALUATIONS // len(dut.gates), _FEWEST_CYCLES), _MOST_CYCLES)
     power_up = {name: rng.getrandbits(len(word)) for name, word in dut.registers.items()}
-    simulator.power_up(to_lanes(dut, Stimulus(power_up, []))[0])
+    step = stepper(dut, power_up, dut.outputs["ready"][0])
     cycles: list[dict[str, int]] = []
 
     def tick(resetn: int = 1, valid: int = 0, row: int | None = None) -> bool:
         """Add a cycle, with junk if there is no row. Returns `ready`."""
         row = rng.getrandbits(puzzle.row_bits) if row is None else row
         cycles.append({"resetn": resetn, "valid": valid, "board_row": row})
-        return bool(simulator.step(cycles[-1])["ready"])
+        return bool(step(cycles[-1]))
 
     def send(board: list[int], gaps: float, abandon_at: int) -> None:
         for row in board:

@@ -2,15 +2,20 @@
 
 import argparse
 import json
-from dataclasses import asdict
+from dataclasses import replace
 from pathlib import Path
 from typing import Any
 
 from lightsout import terminal
-from lightsout.checking import check
+from lightsout.checker import reference
+from lightsout.checker.report import Findings
+from lightsout.checker.rtl.sources import Sources
+from lightsout.checker.run import Options
+from lightsout.checking import check_sources
 from lightsout.commands import options
 from lightsout.files import BUILD
 from lightsout.toolchain import process
+from lightsout.toolchain.errors import Refused
 
 
 def add_arguments(parser: argparse.ArgumentParser) -> None:
@@ -21,28 +26,41 @@ def add_arguments(parser: argparse.ArgumentParser) -> None:
     add("--port", **several, type=_port, metavar="OURS=THEIRS", help="match a port by name")
     add("-I", **several, dest="include_dirs", metavar="DIR", help="a folder of included files")
     add("-D", **several, dest="defines", metavar="NAME[=VALUE]", help="define a macro")
-    add("-o", "--output", metavar="DIR", help="the folder for the results (default: build/check)")
+    add("--synth", action="store_true", help="also prove the synthesised netlist, and route it")
+    add("--each", action="store_true", help="check each file, or all in each folder, on its own")
+    add("--junit", type=Path, metavar="FILE", help="with --each: write a test case a submission")
+    where = "the folder for the results (default: build/check, or build/class with --each)"
+    add("-o", "--output", metavar="DIR", help=where)
     options.add_core(parser)
-    options.add_timeout(parser, 60, "give up after this long (default: 60)")
-    options.add_json(parser, "the verdict")
+    options.add_timeout(parser, 60, "give up on a design after this long (default: 60)")
+    options.add_json(parser, "each verdict")
 
 
 def run(arguments: argparse.Namespace) -> int:
+    files, folders = (list(map(Path, names)) for names in (arguments.files, arguments.include_dirs))
+    sources = Sources(files, arguments.top, folders, arguments.defines, dict(arguments.port))
+    puzzle = reference.check_puzzle(options.puzzle(arguments))
+    how = Options(puzzle, arguments.timeout, arguments.synth)
+    if arguments.each:
+        from lightsout.commands import check_each
+
+        return check_each.run(sources, how, arguments)
+    if arguments.junit:
+        raise Refused("--junit needs --each")
+    said: list[str] = []
+
+    def say_verdict(findings: Findings) -> None:
+        if not arguments.json:
+            said.append(findings.verdict_line())
+            terminal.say(said[0])
+
     with terminal.progress("Checking"):
-        report = check(
-            arguments.files,
-            **asdict(options.puzzle(arguments)),
-            top=arguments.top,
-            ports=dict(arguments.port),
-            include_dirs=arguments.include_dirs,
-            defines=arguments.defines,
-            timeout=arguments.timeout,
-            output=arguments.output or _default_output(arguments.files),
-        )
+        output = arguments.output or _default_output(arguments.files)
+        report = check_sources(sources, replace(how, on_proof=say_verdict), output)
     if arguments.json:
         print(json.dumps(report.as_json()))
     else:
-        terminal.say(str(report))
+        terminal.say(str(report).removeprefix(f"{said[0]}\n" if said else ""))
     return {"proven": 0, "failed": 1, "undecided": 3}[report.verdict]
 
 

@@ -9,7 +9,7 @@ from __future__ import annotations
 import operator
 from collections.abc import Mapping, Sequence
 from dataclasses import dataclass
-from functools import reduce
+from functools import lru_cache, reduce
 
 from lightsout.toolchain.gates.netlist import Builder, Netlist, Wire, flat
 from lightsout.toolchain.gates.reader import X
@@ -84,6 +84,7 @@ def _joined(words: Mapping[str, Sequence[_Rails]]) -> dict[str, list[Wire]]:
     return {name: [b.zero for b in word] + [b.one for b in word] for name, word in words.items()}
 
 
+@lru_cache(4096)
 def _digits(rails: int, width: int) -> str:
     bits = f"{rails:0{2 * width}b}"
     pairs = zip(bits[:width], bits[width:], strict=True)

@@ -181,7 +181,7 @@ class Reader:
             folder = Path(name)
             for file, content in files.items():
                 (folder / file).write_text(content, encoding="utf-8")
-            argv = [*yosys.command(), "-Q", "-T", "script.ys"]
+            argv = [*yosys.scratch_command(self.copies.confined), "-Q", "-T", "script.ys"]
             with (folder / "stderr").open("wb") as stderr:  # or it could land inside the tree
                 seconds = max(self.deadline - time.monotonic(), 0.01)
                 code, log = process.run(argv, folder, seconds, stderr=stderr)

@@ -1,0 +1,64 @@
+"""What synthesis makes of a design: its area and, if asked, a proof of the netlist and a route."""
+
+import time
+from collections.abc import Iterator
+from dataclasses import dataclass, field, replace
+
+from lightsout.checker import reference
+from lightsout.checker.interface import interface
+from lightsout.checker.rtl import frontend
+from lightsout.checker.rtl.frontend import Design
+from lightsout.checker.search import verdict
+from lightsout.checker.search.dut_with_monitor import DutWithMonitor
+from lightsout.formal.lights.puzzle import Puzzle
+from lightsout.toolchain import ice40
+from lightsout.toolchain.errors import OutOfTime, Refused, ToolError
+
+
+@dataclass(frozen=True)
+class Synthesis:
+    areas: dict[str, ice40.Area] = field(default_factory=dict)  # "yours" and "ours"
+    netlist: str | None = None  # the verdict on the synthesised netlist, if one was asked for
+    routed: ice40.Routed | None = None
+    notes: tuple[str, ...] = ()
+
+
+def measure(design: Design, puzzle: Puzzle, prove: bool, seconds: float) -> Iterator[Synthesis]:
+    """Yields all that is known after each step, as it may be stopped at any of them."""
+    deadline = time.monotonic() + seconds
+    cells = ice40.synthesise(design.synthesisable, "read_rtlil", seconds)
+    found = Synthesis({"yours": ice40.area(cells)})
+    if prove:
+        unproven = "The synthesised netlist was neither proven nor refuted"
+        yield (found := replace(found, netlist="undecided", notes=(f"{unproven} in time.",)))
+        try:
+            outcome = _decide(cells, design, puzzle, deadline)
+        except (Refused, ToolError) as error:
+            found = replace(found, notes=(f"{unproven}: {error}.",))
+        else:
+            if failure := outcome.counterexample:
+                changed = (
+                    "Synthesis changed the design's behaviour: after synth_ice40 it breaks the "
+                    f"rule `{failure.trace.rule}`. So no area is given."
+                )
+                yield Synthesis(netlist="failed", notes=(changed,))
+                return
+            if outcome.verdict == "proven":
+                proven = "The netlist after synth_ice40 keeps all the rules too."
+                found = replace(found, netlist="proven", notes=(proven,))
+    yield found
+    yield (found := replace(found, areas=found.areas | {"ours": reference.area(puzzle)}))
+    if prove:
+        yield replace(found, notes=(*found.notes, "Not routed: the time ran out."))
+        try:
+            yield replace(found, routed=ice40.route(cells, seconds=deadline - time.monotonic()))
+        except (Refused, ToolError, OutOfTime) as error:
+            yield replace(found, notes=(*found.notes, f"Not routed: {error}."))
+
+
+def _decide(cells: str, design: Design, puzzle: Puzzle, deadline: float) -> verdict.SearchOutcome:
+    ports = {ours: "~" * (ours in design.inverted) + name for ours, name in design.names.items()}
+    left = deadline - time.monotonic()
+    netlist = frontend.read_rtlil(ice40.modelled(cells, left), interface(puzzle), ports, left)
+    circuit = DutWithMonitor(netlist.netlist, puzzle, monitor=reference.monitor(puzzle))
+    return verdict.decide(circuit, (deadline - time.monotonic()) * 0.75)
