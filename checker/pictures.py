@@ -97,7 +97,9 @@ def grids(trace: Trace, exchange: Exchange) -> Grids:
     shown = {"board": (exchange.board, lights)}
     if exchange.key:
         shown["key"] = exchange.key, presses
-    if len(exchange.key) == puzzle.rows and (left := _left_on(exchange.board, exchange.key, puzzle)):
+    if len(exchange.key) == puzzle.rows and (
+        left := _left_on(exchange.board, exchange.key, puzzle)
+    ):
         shown["left on"] = left, lights
     return shown
 

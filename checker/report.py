@@ -142,7 +142,9 @@ class Findings:
     def registers(self) -> dict[str, list[int]]:
         """The few registers that matter to a failure, with their values in each of its cycles."""
         failure = self.outcome.counterexample
-        return registers.that_matter(self.design.netlist, failure) if self.design and failure else {}
+        return (
+            registers.that_matter(self.design.netlist, failure) if self.design and failure else {}
+        )
 
     def commands(self) -> Iterator[tuple[str, str]]:
         """Each command that runs the testbench, after its caption."""
@@ -192,6 +194,12 @@ class Report:
         parts.append("\n".join(f"{k.capitalize()}: {path}" for k, path in findings.files.items()))
         parts += map("\n".join, findings.commands())
         return "\n\n".join(filter(None, parts))
+
+    def summary(self) -> str:
+        """The verdict in a few sentences, without pictures."""
+        failure = self._findings.outcome.counterexample
+        sentences = pictures.explanation(failure.trace)[0] if failure else []
+        return "\n".join([self._findings.headline(), *sentences])
 
     def as_json(self) -> dict[str, Any]:
         """The object that `lightsout check --json` prints."""

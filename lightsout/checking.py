@@ -146,8 +146,18 @@ def _withdraw(output: File | None, files: Sequence[Path], words: set[str]) -> No
             or page.parent.name.lower() in tops
             or paths.intersection(about)
         ):
-            with contextlib.suppress(Refused), own_files.replacing(page.parent, _FILES, _SIGNATURE):
-                pass
+            _remove(page.parent)
+
+
+def withdraw_all(output: Path) -> None:
+    """Remove every verdict from a folder that belongs to one design."""
+    for page in output.glob("*/index.html"):
+        _remove(page.parent)
+
+
+def _remove(folder: Path) -> None:
+    with contextlib.suppress(Refused), own_files.replacing(folder, _FILES, _SIGNATURE):
+        pass
 
 
 def _words(file: Path) -> set[str]:

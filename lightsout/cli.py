@@ -59,7 +59,7 @@ def _run(argv: list[str]) -> int:
         if isinstance(stream, io.TextIOWrapper):
             stream.reconfigure(errors="backslashreplace")
     try:
-        with _ended_cleanly_by_signals(), _warm_start(argv[0] if argv else ""):
+        with _ended_cleanly_by_signals(), _warm_start(argv):
             arguments = _parser(argv[0] if argv else "").parse_args(_boards_last(argv))
             code: int = arguments.run(arguments)
         sys.stdout.flush()
@@ -94,13 +94,14 @@ def _ended_cleanly_by_signals() -> Iterator[None]:
         yield
 
 
-def _warm_start(command: str) -> contextlib.AbstractContextManager[None]:
+def _warm_start(argv: list[str]) -> contextlib.AbstractContextManager[None]:
     """A command that starts many programs has their imports done once, beside its own."""
-    if command not in _WORKERS_IMPORT:
+    if not argv or argv[0] not in _WORKERS_IMPORT:
         return contextlib.nullcontext()
     from lightsout.toolchain import fork_server
 
-    return fork_server.running(*_WORKERS_IMPORT[command])
+    whole_checks = ["lightsout.grading.run"] if "--each" in argv else []
+    return fork_server.running(*_WORKERS_IMPORT[argv[0]], *whole_checks)
 
 
 def _boards_last(argv: list[str]) -> list[str]:

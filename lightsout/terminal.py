@@ -29,7 +29,11 @@ def say(text: str = "", styles: Mapping[str, str] = _STYLES) -> None:
     """
     for bar in _bars:
         bar.stop()
-    if len(text) <= _MOST_COLOURED and (sys.stdout.isatty() or os.environ.get("FORCE_COLOR")):
+    if (
+        styles
+        and len(text) <= _MOST_COLOURED
+        and (sys.stdout.isatty() or os.environ.get("FORCE_COLOR"))
+    ):
         from rich.console import Console
         from rich.text import Text
 
@@ -43,15 +47,16 @@ def say(text: str = "", styles: Mapping[str, str] = _STYLES) -> None:
         bar.start()
 
 
-def table(columns: Sequence[str], rows: Sequence[Sequence[object]]) -> None:
-    """Print a table to standard output."""
+def table(columns: Sequence[str], rows: Sequence[Sequence[object]], wrap: bool = True) -> None:
+    """Print a table to standard output. Without `wrap`, a row is one line however long."""
     from rich import box, console
     from rich.table import Column, Table
 
     drawn = Table(*(Column(name, overflow="fold") for name in columns), box=box.SIMPLE_HEAD)
     for row in rows:
         drawn.add_row(*map(str, row))
-    console.Console(markup=False, emoji=False, highlight=False).print(drawn)
+    width = None if wrap else 10_000
+    console.Console(markup=False, emoji=False, highlight=False, width=width).print(drawn)
 
 
 @contextlib.contextmanager

@@ -102,6 +102,15 @@ def copy_files(sources: Sources) -> Copies:
     return copies
 
 
+def check_options(sources: Sources) -> None:
+    """Refuse a bad `-I` or `-D`."""
+    for folder in sources.include_dirs:
+        if not Path(folder).is_dir():
+            raise Refused(f"the include folder {shown(folder)} does not exist")
+    for define in sources.defines:
+        _definition(define)
+
+
 def _in_order(codes: Mapping[str, str]) -> list[str]:
     """Headers first, and each package before its users."""
     homes = {p: n for n, code in codes.items() for p in re.findall(r"\bpackage\s+(\w+)", code)}
@@ -131,9 +140,7 @@ class _Copier:
         self.sources, self.copies.confined = sources, sources.confined_to is not None
         self.names: dict[Path, str] = {}
         self.included: set[str] = set()
-        for folder in sources.include_dirs:
-            if not Path(folder).is_dir():
-                raise Refused(f"the include folder {shown(folder)} does not exist")
+        check_options(sources)
         self.folders = [*sources.include_dirs, Path(), *(Path(f).parent for f in sources.files)]
 
     def copy(self, path: Path, *, data: bool = False) -> str:

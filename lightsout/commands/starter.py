@@ -1,0 +1,37 @@
+"""Write an empty solver: the ports, the rules as comments, and a body for you to fill in."""
+
+import argparse
+import re
+from pathlib import Path
+
+from lightsout import terminal
+from lightsout.checker import reference, starters
+from lightsout.checker.rtl.sources import shown
+from lightsout.commands import options
+from lightsout.toolchain.errors import Refused
+
+
+def add_arguments(parser: argparse.ArgumentParser) -> None:
+    help = f"a new file, whose suffix gives the language: {', '.join(starters.TEMPLATES)}"
+    parser.add_argument("file", type=Path, metavar="FILE", help=help)
+    options.add_core(parser)
+
+
+def run(arguments: argparse.Namespace) -> int:
+    path, suffix = arguments.file, arguments.file.suffix.lower()
+    if suffix not in starters.TEMPLATES:
+        raise Refused(f"{shown(path)} must end in one of {', '.join(starters.TEMPLATES)}")
+    if path.name in ("lightsout.py", "amaranth.py"):
+        raise Refused(f"{shown(path)} would hide the package that it imports: choose another name")
+    puzzle = reference.check_puzzle(options.puzzle(arguments))
+    name = path.name if re.fullmatch(r"\w[\w.-]*", path.name, re.ASCII) else "FILE"
+    text = starters.text(suffix, puzzle, name)
+    try:
+        with path.open("x", encoding="ascii") as file:
+            file.write(text)
+    except FileExistsError:
+        raise Refused(f"{shown(path)} exists already, and was left as it is") from None
+    except OSError as error:
+        raise Refused(f"cannot write {shown(path)}: {error.strerror}") from None
+    terminal.say(f"Wrote {shown(path)}. Its first lines give the rules, and how to check it.")
+    return 0
