@@ -110,13 +110,13 @@ def _left_on(board: Grid, key: Grid, puzzle: Puzzle) -> Grid | None:
     return left if any(map(any, left)) else None
 
 
-def counterexample(trace: Trace, registers: Registers = {}) -> str:
+def counterexample(trace: Trace, registers: Registers | None = None) -> str:
     """What went wrong, on which board, and the cycles that led there."""
     sentences, shown = explanation(trace)
     parts = [
         "\n".join([headline(trace), *sentences]),
         side_by_side(shown),
-        _aligned(folded(trace, registers)),
+        _aligned(folded(trace, registers or {})),
         f"Your registers, as each cycle starts: {', '.join(registers)}." if registers else "",
     ]
     return "\n\n".join(filter(None, parts))

@@ -162,7 +162,7 @@ class _Check:
             if isinstance(event, Synthesis):
                 found = event
             elif event.problem and found == Synthesis():  # the proof stands without an area
-                found = Synthesis(notes=(f"There is no area: synthesis {event.problem}.",))
+                found = Synthesis(notes=(f"There is no area. Synthesis: {event.problem}.",))
         return found
 
     def take_verdict(self) -> None:

@@ -26,6 +26,13 @@ class Synthesis:
 def measure(design: Design, puzzle: Puzzle, prove: bool, seconds: float) -> Iterator[Synthesis]:
     """Yields all that is known after each step, as it may be stopped at any of them."""
     deadline = time.monotonic() + seconds
+    ports = [*design.names.values(), *design.spare]
+    for port in ports:
+        # Inner wires with such names are hidden from Yosys, but a port must keep its name.
+        if port.endswith("]") and (vector := port.rpartition("[")[0]) in ports:
+            fault = f"Yosys would confuse the port {port} with a bit of {vector}. Rename it"
+            yield Synthesis(notes=(f"There is no area: {fault}.",))
+            return
     cells = ice40.synthesise(design.synthesisable, "read_rtlil", seconds)
     found = Synthesis({"yours": ice40.area(cells)})
     if prove:

@@ -43,7 +43,10 @@ class Routed:
 
 def synthesise(source: str, read: str = "read_verilog", seconds: float = 600) -> str:
     """The cells after `synth_ice40`, as Yosys JSON. `read` is the command that reads the source."""
-    script = f"{read} in.v; hierarchy -auto-top; {yosys.HIDE_ELEMENTS}; synth_ice40 -json out"
+    # Flat first: a submodule's ports cannot be hidden, and its cells would not be counted.
+    flat = "setattr -unset keep_hierarchy; setattr -mod -unset keep_hierarchy; flatten"
+    script = f"{read} in.v; hierarchy -auto-top; {flat}; {yosys.HIDE_ELEMENTS}"
+    script += "; synth_ice40 -json out"
     return yosys.run(script, {"in.v": source}, seconds)
 
 

@@ -1,3 +1,3 @@
-"""`lightsout check --each`: finds a class's submissions, checks them apart, and lists the results."""
+"""`lightsout check --each`: finds submissions, checks them apart, and lists the results."""
 
 __all__: list[str] = []
