@@ -165,6 +165,7 @@ def explanation(trace: Trace) -> tuple[list[str], Grids]:
     if len(exchanges) > 1:
         earlier = exchanges[-2]
         sentences.append(f"The board before it {_fate(earlier, puzzle)}.")
+        sentences.append("Look for a register that keeps something from that board, and clear it.")
         shown = {"board before": (earlier.board, lights)} | shown
     return sentences, shown
 

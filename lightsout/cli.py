@@ -2,6 +2,7 @@
 
 import argparse
 import contextlib
+import gc
 import importlib
 import io
 import os
@@ -9,6 +10,7 @@ import re
 import signal
 import sys
 from collections.abc import Iterator, Sequence
+from types import ModuleType
 
 from lightsout.toolchain.errors import OutOfTime, Refused, ToolError
 
@@ -124,11 +126,24 @@ def _parser(chosen: str) -> argparse.ArgumentParser:
     for name, summary in _COMMANDS.items():
         command = commands.add_parser(name, help=summary, allow_abbrev=False)
         if name == chosen:  # the others' imports would only slow this one down
-            module = importlib.import_module(f"lightsout.commands.{name}")
+            module = _imported(f"lightsout.commands.{name}")
             command.description = module.__doc__
             module.add_arguments(command)
             command.set_defaults(run=module.run)
     return parser
+
+
+def _imported(name: str) -> ModuleType:
+    """Imports leave no garbage, so the collector need not walk them: now, later or at exit."""
+    if name not in sys.modules and gc.isenabled():
+        os.environ.setdefault("OPENBLAS_NUM_THREADS", "1")  # NumPy's idle threads would spin
+        gc.disable()
+        try:
+            importlib.import_module(name)
+            gc.freeze()
+        finally:
+            gc.enable()
+    return importlib.import_module(name)
 
 
 def _fail(message: str, code: int) -> int:

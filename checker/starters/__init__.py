@@ -6,6 +6,7 @@ from dataclasses import asdict
 import jinja2
 
 from lightsout.formal.lights.puzzle import Puzzle
+from lightsout.toolchain.templates import Environment
 
 __all__ = ["TEMPLATES", "text"]
 
@@ -30,12 +31,7 @@ def text(suffix: str, puzzle: Puzzle, file: str) -> str:
     changed = {key: value for key, value in asdict(puzzle).items() if value != vars(Puzzle())[key]}
     flags = "".join(f" --{key}" + f" {value}" * (key != "fewest") for key, value in changed.items())
     command = f"pytest {file}" if suffix == ".py" else f"lightsout check {file}{flags}"
-    environment = jinja2.Environment(
-        loader=jinja2.PackageLoader(__package__, ""),
-        trim_blocks=True,
-        keep_trailing_newline=True,
-        undefined=jinja2.StrictUndefined,
-    )
+    environment = Environment(jinja2.PackageLoader(__package__, ""), keep_trailing_newline=True)
     return environment.get_template(f"{TEMPLATES[suffix]}.j2").render(
         header=[*_challenge(puzzle), "", f"To check it: {command}"],
         meanings=_MEANINGS,

@@ -5,6 +5,7 @@ netlist without a word. A simulator reads the source independently, so it shows 
 whatever its kind, if the stimulus reaches it.
 """
 
+import functools
 import shutil
 import time
 from collections.abc import Callable, Iterable, Mapping
@@ -18,6 +19,7 @@ from lightsout.checker.testbench.vhdl.simulator import Ghdl, GhdlFromZeros
 from lightsout.toolchain import process
 from lightsout.toolchain.errors import OutOfTime
 from lightsout.toolchain.gates import unknowns
+from lightsout.toolchain.gates.simulator import Simulator
 from lightsout.toolchain.gates.stimulus import Stimulus
 
 SIMULATORS: dict[str, list[type[Replay]]] = {
@@ -81,6 +83,10 @@ class CrossCheck:
             raise endless or CannotRun("; ".join(dict.fromkeys(reasons)))
         return agreed
 
+    @functools.cached_property
+    def _gates(self) -> Simulator:
+        return unknowns.compiled(self.design.netlist)
+
     def _set_up(self, simulator: Replay) -> float:
         if shutil.which(simulator.program, path=process.search_path()) is None:
             remedy = f"`apt install {simulator.program}`"
@@ -106,7 +112,7 @@ class CrossCheck:
         """Raise unless the two agree. False means that setting more registers would show more."""
         # A register that the simulator did not set is unknown to the netlist.
         expected = unknowns.simulate(
-            self.design.netlist, replace(stimulus, power_up=simulated.power_up)
+            self.design.netlist, replace(stimulus, power_up=simulated.power_up), self._gates
         )
         found = self._first_difference(stimulus, simulated, expected)
         # A simulator spreads an unknown further than gates do: one bit spoils a whole sum.

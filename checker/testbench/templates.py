@@ -4,12 +4,9 @@ from typing import Any
 
 import jinja2
 
-_ENVIRONMENT = jinja2.Environment(
-    loader=jinja2.PackageLoader(__package__, ""),
-    trim_blocks=True,
-    keep_trailing_newline=True,
-    undefined=jinja2.StrictUndefined,
-)
+from lightsout.toolchain.templates import Environment
+
+_ENVIRONMENT = Environment(jinja2.PackageLoader(__package__, ""), keep_trailing_newline=True)
 
 
 def render(template: str, **values: Any) -> str:

@@ -1,6 +1,5 @@
 """Seeded traffic for the cross-check, and the outputs that matter in it."""
 
-import operator
 import random
 from collections.abc import Iterator, Mapping
 
@@ -62,12 +61,13 @@ def traffic(dut: Netlist, puzzle: Puzzle) -> Stimulus:
 
 def _boards(puzzle: Puzzle, rng: random.Random) -> Iterator[list[int]]:
     """Two in three are lit by presses, and so are solvable. Some are nearly all dark, or lit."""
+    reach = [puzzle.buttons_for(light) for light in range(puzzle.cells)]
     while True:
         solvable, density = rng.random() < 2 / 3, rng.choice([0.05, 0.5, 0.5, 0.5, 0.95])
         codes = puzzle.states if solvable else 2**puzzle.bits
         cells = [rng.randrange(1, codes) * (rng.random() < density) for _ in range(puzzle.cells)]
         if solvable:
-            cells = [light % puzzle.states for light in puzzle.lit_by(cells, operator.add)]
+            cells = [sum(map(cells.__getitem__, buttons)) % puzzle.states for buttons in reach]
         starts = range(0, puzzle.cells, puzzle.cols)
         yield [to_port(cells[start : start + puzzle.cols], puzzle) for start in starts]
 

@@ -8,6 +8,7 @@ import jinja2
 
 from lightsout.checker import pictures
 from lightsout.formal import contract
+from lightsout.toolchain.templates import Environment
 
 
 def render(template: str, **values: Any) -> str:
@@ -16,13 +17,11 @@ def render(template: str, **values: Any) -> str:
 
 @functools.cache
 def _environment() -> jinja2.Environment:
-    environment = jinja2.Environment(
-        loader=jinja2.ChoiceLoader(
+    environment = Environment(
+        jinja2.ChoiceLoader(
             [jinja2.PackageLoader(f"lightsout.{name}", ".") for name in ("dashboard", "play")]
         ),
         autoescape=True,
-        undefined=jinja2.StrictUndefined,
-        trim_blocks=True,
         lstrip_blocks=True,
     )
     environment.globals |= {"pictures": pictures, "contract": contract, "now": _now}

@@ -27,14 +27,21 @@ class ThreeValuedRun:
     first_unknown_state: int  # the first cycle in which a register is unknown, or past the end
 
 
-def simulate(netlist: Netlist, stimulus: Stimulus) -> ThreeValuedRun:
+def compiled(netlist: Netlist) -> Simulator:
+    """What `simulate` runs on, for a caller with several runs to make."""
+    return Simulator(_dual_rail(netlist))
+
+
+def simulate(
+    netlist: Netlist, stimulus: Stimulus, simulator: Simulator | None = None
+) -> ThreeValuedRun:
     """One run. Every `x` is unknown, and so is each register that the stimulus does not set."""
     widths = {name: len(word) for name, word in netlist.registers.items()}
     power_up = {
         name: value << widths[name] | ~value % 2 ** widths[name]
         for name, value in stimulus.power_up.items()
     }
-    cycles = Simulator(_dual_rail(netlist)).replay(Stimulus(power_up, stimulus.cycles))
+    cycles = (simulator or compiled(netlist)).replay(Stimulus(power_up, stimulus.cycles))
     return ThreeValuedRun(
         [{n: _digits(ports[n], len(w)) for n, w in netlist.outputs.items()} for ports in cycles],
         next((time for time, ports in enumerate(cycles) if ports[_STORED]), len(cycles)),
