@@ -68,6 +68,8 @@ def _before_the_fault(trace: Trace) -> Exchange | None:
 
 def on_answer(trace: Trace, left_on: Grid | None) -> list[str]:
     """Where to look for the cause of a wrong answer."""
+    if trace.rule in ("solvable", "key") and (cause := _provocation(trace)):
+        return [cause]
     if trace.rule == "solvable":
         return ["Follow this board through the logic that decides solvable, in the cycle of done."]
     if trace.rule != "key" or left_on is None:
@@ -79,3 +81,20 @@ def on_answer(trace: Trace, left_on: Grid | None) -> list[str]:
         f"The first is in row {first}. Row {first + 1} of the key must press under each light "
         "that is still on there: look at how that row is worked out, and when it is sent."
     ]
+
+
+def _provocation(trace: Trace) -> str:
+    """Shortening takes out early offers and gaps, so any that is left is needed for the fault."""
+    last = trace.exchanges()[-1]
+    for time, ports in enumerate(trace.cycles[last.start :], last.start):
+        if ports["valid"] and not ports["ready"] and time > (last.last_row or 0):
+            return (
+                f"It takes valid high while ready is low, as in cycle {time}. "
+                "Store a row only if both are high."
+            )
+        if ports["ready"] and not ports["valid"] and time < (last.last_row or 0):
+            return (
+                f"It takes a gap between rows, as in cycle {time}. "
+                "Look for a register that moves on while valid is low."
+            )
+    return ""

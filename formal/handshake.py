@@ -11,7 +11,7 @@ from amaranth.lib.wiring import In, Member
 from lightsout.formal.contract import LONGEST_STALL, Phase, handshake_rules
 from lightsout.formal.monitor import Monitor
 
-__all__ = ["HandshakeMonitor", "Phase", "watched_ports"]
+__all__ = ["HandshakeMonitor", "Phase"]
 
 
 class HandshakeMonitor(Monitor):

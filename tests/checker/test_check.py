@@ -66,7 +66,7 @@ def test_public_design(entry, tmp_path):
 def test_public_design_whose_verdict_turns_on_its_reading(entry, monkeypatch):
     path = public("semantics") / entry["file"]
     needs("ghdl" if path.suffix == ".vhd" else "iverilog")
-    monkeypatch.setattr(run, "_areas", lambda *_: {})  # only to save time
+    monkeypatch.setattr(run._Check, "_measure", lambda *_: run.Synthesis())  # only to save time
     try:
         assert api.check(path).verdict in entry["accept"]
     except api.Refused as refusal:

@@ -31,7 +31,7 @@ CLOCKED = "if rising_edge(clk) then"
 @pytest.fixture
 def check(tmp_path, monkeypatch):
     """Checks a text, with only one Verilog simulator if one is given."""
-    monkeypatch.setattr(run, "_areas", lambda *_: {})  # only to save time
+    monkeypatch.setattr(run._Check, "_measure", lambda *_: run.Synthesis())  # only to save time
 
     def check(text, simulator=None, **options):
         suffix = ".vhd" if "architecture" in text else ".sv"

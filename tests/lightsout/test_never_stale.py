@@ -105,7 +105,7 @@ def test_the_page_to_play_on_is_linked_only_while_its_gates_are_current(green):
 
 @pytest.fixture
 def quick_check(monkeypatch):
-    monkeypatch.setattr(run, "_areas", lambda *_: {})
+    monkeypatch.setattr(run._Check, "_measure", lambda *_: run.Synthesis())
     return api.check
 
 

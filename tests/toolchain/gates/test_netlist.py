@@ -11,6 +11,7 @@ from lightsout.toolchain.gates import mutation
 from lightsout.toolchain.gates.netlist import Builder
 from lightsout.toolchain.gates.reader import read_json
 from lightsout.toolchain.gates.simulator import Simulator
+from lightsout.toolchain.gates.stepper import stepper
 from lightsout.toolchain.gates.stimulus import Stimulus
 
 OPERATIONS = [
@@ -104,3 +105,16 @@ def test_a_lazy_simulator_gives_the_same_results(seed):
         stimulus = Stimulus({name: rng.getrandbits(40) for name in netlist.registers}, cycles)
         assert lazy.replay(stimulus) == eager.replay(stimulus)
         assert lazy.state() == eager.state()
+
+
+def test_the_stepper_agrees_with_the_simulator(core):
+    rng = random.Random(0)
+    power_up = {name: rng.getrandbits(len(word)) for name, word in core.registers.items()}
+    cycles = [
+        {"resetn": int(rng.random() < 0.95), "valid": rng.getrandbits(1), "board_row": n * n % 32}
+        for n in range(500)
+    ]
+    expected = Simulator(core).replay(Stimulus(power_up, cycles))
+    for port in ("ready", "key_row"):
+        step = stepper(core, power_up, core.outputs[port][0])
+        assert list(map(step, cycles)) == [cycle[port] & 1 for cycle in expected]

@@ -1,0 +1,73 @@
+"""`lightsout starter`, and the student's page."""
+
+import re
+import runpy
+import shlex
+import subprocess
+
+import pytest
+from amaranth.sim import Simulator
+
+from helpers import ROOT, assert_refused, lightsout, needs, replaced
+from lightsout import check, cli
+
+
+@pytest.mark.parametrize(
+    "name, program, simulator",
+    [("a.v", "iverilog", "Icarus Verilog"), ("a.vhd", "ghdl", "GHDL")],
+)
+def test_a_starter_is_read_by_the_checker_and_a_simulator(tmp_path, name, program, simulator):
+    needs(program)
+    path = tmp_path / name
+    assert cli.main(["starter", str(path), "--rows", "3", "--cols", "4", "--states", "3"]) == 0
+    assert f"lightsout check {name} --rows 3 --cols 4 --states 3\n" in path.read_text()
+    report = check(path, rows=3, cols=4, states=3)
+    assert (report.rule, report.cross_check) == ("ready", simulator)
+    assert "Lower ready in the cycle after row 3" in str(report)
+    if program == "iverilog":
+        subprocess.run([program, "-g2001", "-tnull", path], check=True)
+
+
+def test_the_amaranth_starter_runs_and_its_test_fails_kindly(tmp_path):
+    assert cli.main(["starter", str(tmp_path / "mine.py"), "--rows", "3", "--fewest"]) == 0
+    names = runpy.run_path(str(tmp_path / "mine.py"))
+    solver, seen = names["Solver"](), []
+
+    async def bench(context):
+        seen.append(context.get(solver.ready))
+
+    simulator = Simulator(solver)
+    simulator.add_testbench(bench)
+    simulator.run()
+    assert seen == [1]
+    with pytest.raises(AssertionError, match="Lower ready in the cycle after row 3"):
+        names["test_solver"]()
+
+
+@pytest.mark.parametrize(
+    "name, words", [("mine.sv", "exists"), ("mine.c", ".vhd"), ("no/a.v", "cannot write")]
+)
+def test_a_starter_never_overwrites(tmp_path, name, words):
+    (tmp_path / "mine.sv").write_text("work")
+    assert_refused(lightsout("starter", name, cwd=tmp_path), name, words)
+    assert [path.read_text() for path in tmp_path.iterdir()] == ["work"]
+
+
+def test_the_students_page(tmp_path):
+    needs("iverilog")
+    blocks = re.findall(r"(?s)```(\w+)\n(.*?)```", (ROOT / "docs/students.md").read_text())
+    mine, printed = tmp_path / "mine.sv", []
+    for kind, text in blocks:
+        if kind == "systemverilog":
+            mine.write_text(re.sub(r"(  assign .*\n)+", text, mine.read_text()))
+        elif kind == "diff":
+            mine.write_text(replaced(mine.read_text(), *(line[1:] for line in text.splitlines())))
+        else:
+            for line in text.splitlines():
+                if line.startswith("$ lightsout "):
+                    printed.append(lightsout(*shlex.split(line)[2:], cwd=tmp_path).stdout)
+                else:
+                    assert line in printed[-1]
+    assert [text.split()[0] for text in printed] == ["Wrote", "Failed:", "Failed:", "Proven:"]
+    assert all("Icarus Verilog agrees" in text for text in printed[1:])
+    assert printed[-1].count("Proven") == 1 and "Yours after synth_ice40" in printed[-1]
