@@ -84,17 +84,17 @@ def on_answer(trace: Trace, left_on: Grid | None) -> list[str]:
 
 
 def _provocation(trace: Trace) -> str:
-    """Shortening takes out early offers and gaps, so any that is left is needed for the fault."""
+    """Shortening takes out early offers and gaps, so any that is left is a likely cause."""
     last = trace.exchanges()[-1]
     for time, ports in enumerate(trace.cycles[last.start :], last.start):
         if ports["valid"] and not ports["ready"] and time > (last.last_row or 0):
             return (
-                f"It takes valid high while ready is low, as in cycle {time}. "
+                f"Note that valid is high while ready is low, in cycle {time}. "
                 "Store a row only if both are high."
             )
         if ports["ready"] and not ports["valid"] and time < (last.last_row or 0):
             return (
-                f"It takes a gap between rows, as in cycle {time}. "
+                f"Note the gap between rows in cycle {time}. "
                 "Look for a register that moves on while valid is low."
             )
     return ""

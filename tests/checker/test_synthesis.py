@@ -26,10 +26,13 @@ endmodule
 """
 
 
-def measured(tmp_path, text, prove):
+def read(tmp_path, text):
     (tmp_path / "a.sv").write_text(text)
-    design = frontend.read_design(frontend.Sources([tmp_path / "a.sv"]), interface(Puzzle()), 60)
-    return list(synthesis.measure(design, Puzzle(), prove, 120))[-1]
+    return frontend.read_design(frontend.Sources([tmp_path / "a.sv"]), interface(Puzzle()), 60)
+
+
+def measured(tmp_path, text, prove):
+    return list(synthesis.measure(read(tmp_path, text), Puzzle(), prove, 120))[-1]
 
 
 def test_wires_named_like_a_vectors_bits_are_kept_from_yosys():
@@ -47,8 +50,9 @@ def test_a_port_named_like_a_vectors_bit_gets_no_area(tmp_path):
 
 
 def test_a_fault_of_synthesis_is_reported_in_place_of_an_area(tmp_path, monkeypatch):
-    real, wrong = ice40.synthesise, replaced(SOLVER, "guess == 7", "guess == 6")
-    monkeypatch.setattr(ice40, "synthesise", lambda *_: real(wrong, "read_verilog -sv"))
+    wrong = read(tmp_path, replaced(SOLVER, "guess == 7", "guess == 6")).synthesisable
+    real = ice40.synthesise
+    monkeypatch.setattr(ice40, "synthesise", lambda _, *rest: real(wrong, *rest))
     found = measured(tmp_path, SOLVER, prove=True)
     assert (found.netlist, found.areas, found.routed) == ("failed", {}, None)
     assert "changed the design's behaviour" in found.notes[0]
