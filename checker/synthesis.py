@@ -64,6 +64,8 @@ def measure(design: Design, puzzle: Puzzle, prove: bool, seconds: float) -> Iter
 
 
 def _decide(cells: str, design: Design, puzzle: Puzzle, deadline: float) -> verdict.SearchOutcome:
+    if ice40.area(cells).block_rams:
+        raise Refused("block RAMs are not modelled")
     ports = {ours: "~" * (ours in design.inverted) + name for ours, name in design.names.items()}
     left = deadline - time.monotonic()
     netlist = frontend.read_rtlil(ice40.modelled(cells, left), interface(puzzle), ports, left)

@@ -71,7 +71,7 @@ def check(
             raise Refused(f"{name} must be {what}, not {value!r}")
     options = run.Options(puzzle, timeout, synth)
     if isinstance(design, str | os.PathLike | Iterable):
-        files, folders = (list(map(Path, _listed(paths))) for paths in (design, include_dirs))
+        files, folders = _paths(design), _paths(include_dirs)
         sources = Sources(files, top, folders, _listed(defines), ports or {})
         return check_sources(sources, options, output)
     _withdraw(output, [], {type(design).__name__})
@@ -120,6 +120,10 @@ def _compare_area(findings: Findings, files: Sequence[Path]) -> None:
         with contextlib.suppress(OSError):
             path.parent.mkdir(exist_ok=True)
             path.write_text(" ".join(map(str, astuple(area))), "ascii")
+
+
+def _paths(names: File | Iterable[File]) -> list[Path]:
+    return list(map(Path, _listed(names)))
 
 
 def _listed(items: T | Iterable[T]) -> list[T]:

@@ -63,7 +63,7 @@ def gates(cells: str) -> Netlist:
 
 
 def modelled(cells: str, seconds: float) -> str:
-    """The same as RTLIL, for a design that may have block RAMs or asynchronous resets."""
+    """The same as RTLIL, for a design that may have asynchronous resets."""
     return yosys.run(f"{_MODELS}; write_rtlil out", {"in.json": cells}, seconds)
 
 

@@ -32,7 +32,7 @@ def measure() -> Table:
             right += verdict == truth
             adds = [round(seconds - now, 2)] if simulator == "Verilator" else []
             added += adds
-            rows.append([path.name, truth, verdict, *_figures(then, now), *(adds or [""])])
+            rows.append([path.name, truth, verdict, *_figures(then, now), adds[0] if adds else ""])
     medians = _figures(*map(statistics.median, zip(*times, strict=True)))
     build = round(statistics.median(added), 2) if added else ""
     rows.append(["median", "", f"{right} of {len(times)} right", *medians, build])
