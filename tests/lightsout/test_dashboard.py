@@ -66,7 +66,11 @@ SECOND_BOARD = trace_of("solvable", (CORNER, 0, ""), (PLUS, 0, ""))
         (trace_of("solvable", (PLUS, 0, "")), "unsolvable, but this key", "board, a right key"),
         (trace_of("solvable", (DARK, 0, "")), "every light is off already", "board"),
         (trace_of("solvable", (CORNER, 1, "")), "said solvable, but no key clears", "board"),
-        (trace_of("key", (PLUS, 1, CORNER)), "leaves these lights on", "board, key, left on"),
+        (
+            trace_of("key", (PLUS, 1, CORNER)),
+            "leaves these lights on",
+            "board, key, left on, a right key",
+        ),
         (trace_of("key", ("0", 1, "3"), rows=1, cols=1, states=3), "the code 3", "board, key"),
         (
             trace_of("fewest", ("00", 1, "11"), rows=1, cols=2, fewest=True),
