@@ -66,12 +66,14 @@ def _before_the_fault(trace: Trace) -> Exchange | None:
     return next(reversed(Trace(trace.puzzle, {}, cycles[reset:]).exchanges()), None)
 
 
-def on_answer(trace: Trace, left_on: Grid | None) -> list[str]:
-    """Where to look for the cause of a wrong answer."""
-    if trace.rule in ("solvable", "key") and (cause := _provocation(trace)):
+def on_cause(trace: Trace, left_on: Grid | None) -> list[str]:
+    """Where to look for the cause. Shortening leaves few early offers and gaps, so those are clues."""
+    if trace.rule in ("solvable", "key") and (cause := _early_offer(trace) or _gap(trace)):
         return [cause]
     if trace.rule == "solvable":
         return ["Follow this board through the logic that decides solvable, in the cycle of done."]
+    if trace.rule in ("ready", "done", "deadline"):
+        return [gap] if (gap := _gap(trace)) else []
     if trace.rule != "key" or left_on is None:
         return []
     first = next(number for number, row in enumerate(left_on, 1) if any(row))
@@ -83,18 +85,23 @@ def on_answer(trace: Trace, left_on: Grid | None) -> list[str]:
     ]
 
 
-def _provocation(trace: Trace) -> str:
-    """Shortening takes out early offers and gaps, so any that is left is a likely cause."""
+def _early_offer(trace: Trace) -> str:
     last = trace.exchanges()[-1]
-    for time, ports in enumerate(trace.cycles[last.start :], last.start):
-        if ports["valid"] and not ports["ready"] and time > (last.last_row or 0):
+    for time in range((last.last_row or last.end) + 1, len(trace.cycles)):
+        if trace.cycles[time]["valid"] and not trace.cycles[time]["ready"]:
             return (
                 f"Note that valid is high while ready is low, in cycle {time}. "
                 "Store a row only if both are high."
             )
-        if ports["ready"] and not ports["valid"] and time < (last.last_row or 0):
+    return ""
+
+
+def _gap(trace: Trace) -> str:
+    last = trace.exchanges()[-1]
+    for time in range(last.start, last.last_row or last.end):
+        if trace.cycles[time]["ready"] and not trace.cycles[time]["valid"]:
             return (
-                f"Note the gap between rows in cycle {time}. "
+                f"Note the gap between rows from cycle {time}. "
                 "Look for a register that moves on while valid is low."
             )
     return ""

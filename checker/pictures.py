@@ -160,7 +160,7 @@ def explanation(trace: Trace) -> tuple[list[str], Grids]:
         given, needed = (sum(map(sum, key)) for key in (last.key, shortest))
         sentences.append(f"The key has {given} presses, but the board can be cleared in {needed}.")
         shown["shortest key"] = shortest, presses
-    sentences += advice.on_answer(trace, shown["left on"][0] if "left on" in shown else None)
+    sentences += advice.on_cause(trace, shown["left on"][0] if "left on" in shown else None)
     # A shortened trace keeps an earlier board only if the failure needs it.
     if len(exchanges) > 1:
         earlier = exchanges[-2]

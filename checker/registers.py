@@ -7,7 +7,7 @@ from lightsout.toolchain.gates.netlist import Netlist
 from lightsout.toolchain.gates.simulator import Simulator
 
 _MOST = 4
-_WIDEST = 32  # bits; more would not fit a column
+_WIDEST = 64  # bits; more would not fit a column
 _AT_FAULT = {"deadline": ["done"], "key": ["key_row"], "fewest": ["key_row"]}
 _AT_FAULT["reset"] = ["ready", "done", "key_valid"]
 
