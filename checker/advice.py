@@ -67,7 +67,7 @@ def _before_the_fault(trace: Trace) -> Exchange | None:
 
 
 def on_cause(trace: Trace, left_on: Grid | None) -> list[str]:
-    """Where to look for the cause. Shortening leaves few early offers and gaps, so those are clues."""
+    """Where to look for the cause. An early offer or a gap that survives shortening is a clue."""
     if trace.rule in ("solvable", "key") and (cause := _early_offer(trace) or _gap(trace)):
         return [cause]
     if trace.rule == "solvable":

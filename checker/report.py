@@ -195,12 +195,6 @@ class Report:
         parts += map("\n".join, findings.commands())
         return "\n\n".join(filter(None, parts))
 
-    def summary(self) -> str:
-        """The verdict in a few sentences, without pictures."""
-        failure = self._findings.outcome.counterexample
-        sentences = pictures.explanation(failure.trace)[0] if failure else []
-        return "\n".join([self._findings.headline(), *sentences])
-
     def as_json(self) -> dict[str, Any]:
         """The object that `lightsout check --json` prints."""
         findings = self._findings

@@ -59,7 +59,8 @@ def _check(path: Path, shared: Sources, options: Options, output: Path) -> Itera
         report = checking.check_sources(submissions.sources_of(path, shared), options, folder)
     except OSError as error:
         raise Refused(f"{error.filename or path}: {error.strerror}") from None
-    yield report.as_json() | {"message": report.summary()}
+    opening = str(report).split("\n\n")[:2]  # the verdict and its reasons, without the pictures
+    yield report.as_json() | {"message": "\n".join(opening)}
 
 
 def _without_report(options: Options, verdict: str, message: str) -> Result:
