@@ -4,11 +4,12 @@ import contextlib
 import hashlib
 import os
 import re
+import sys
 from collections.abc import Iterable, Iterator, Mapping, Sequence
 from dataclasses import astuple, replace
 from numbers import Real
 from pathlib import Path
-from typing import TYPE_CHECKING, Any, TypeVar
+from typing import TYPE_CHECKING, Any, TypeGuard, TypeVar
 
 from lightsout import own_files
 from lightsout.checker import evidence, reference, run
@@ -70,7 +71,7 @@ def check(
         if value is not None and not isinstance(value, kind):
             raise Refused(f"{name} must be {what}, not {value!r}")
     options = run.Options(puzzle, timeout, synth)
-    if isinstance(design, str | os.PathLike | Iterable):
+    if not _is_component(design):
         files, folders = _paths(design), _paths(include_dirs)
         sources = Sources(files, top, folders, _listed(defines), ports or {})
         return check_sources(sources, options, output)
@@ -120,6 +121,12 @@ def _compare_area(findings: Findings, files: Sequence[Path]) -> None:
         with contextlib.suppress(OSError):
             path.parent.mkdir(exist_ok=True)
             path.write_text(" ".join(map(str, astuple(area))), "ascii")
+
+
+def _is_component(design: object) -> TypeGuard["wiring.Component"]:
+    """Amaranth is slow to import, and whoever has a component has imported it."""
+    module = sys.modules.get("amaranth.lib.wiring")
+    return module is not None and isinstance(design, module.Component)
 
 
 def _paths(names: File | Iterable[File]) -> list[Path]:
