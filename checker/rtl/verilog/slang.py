@@ -219,6 +219,11 @@ _KNOWN_ERRORS: list[tuple[str, Callable[[str, int], str | None] | None, str]] = 
         "this kind of loop cannot be read. Write a `for` loop",
     ),
     (
+        "unsupported system task '(next|prev)'",
+        None,
+        "an enum's `next` and `prev` cannot be read. Name the value, as in a `case`",
+    ),
+    (
         "non-blocking assignments unsupported in design initialization",
         rewrites.initial_value,
         "`<=` cannot be read in an `initial` block. Use `=`",

@@ -3,6 +3,7 @@
 Only code that can reach an output counts, so a testbench or a debug signal raises no alarm.
 """
 
+import re
 from collections import defaultdict
 from collections.abc import Iterator, Sequence
 
@@ -15,6 +16,9 @@ from lightsout.checker.rtl.vhdl.tokens import Place, Token, find, spelling
 from lightsout.toolchain.errors import Refused
 
 Use = tuple[Declaration, Sequence[Token]]
+
+# 'H' or 'L', alone or among the digits of a vector.
+_WEAK = re.compile(r"""'[HL]'|"[01UXZW-]*[HL][01UXZWHL-]*"|\w+".*[HL].*\"""")
 
 
 class Signals:
@@ -52,6 +56,29 @@ def refuse_wildcards_in_equality(circuit: Circuit) -> None:
                 f"{cell.place}: this compares with a value such as '-' or 'X', on which simulation "
                 "and synthesis disagree. For a wildcard, use std_match"
             )
+
+
+def refuse_other_levels(source: Source, signals: Signals) -> None:
+    """A gate has two levels. To synthesis 'H' equals '1' and nothing `is_x`; not to a simulator."""
+    for node in source.nodes:
+        whole = node.owner or node
+        drives = whole.kind in ("process", "<=")
+        if drives and not signals.driven_by(source, whole):
+            continue
+        head = source.head(node)
+        if any(token.word in ("string", "character") for token in head):
+            continue
+        for token in head:
+            if token.word == "is_x":
+                raise Refused(
+                    f"{token.place}: only a simulator can see an 'X', so simulation and synthesis "
+                    "disagree on is_x. Use it only in an assertion"
+                )
+            if _WEAK.fullmatch(token.text):
+                raise Refused(
+                    f"{token.place}: a simulator tells 'H' and 'L' from '1' and '0', and synthesis "
+                    "does not. Write '1' or '0'"
+                )
 
 
 def wait_refusal(place: Place) -> Refused:

@@ -107,6 +107,7 @@ def _read(ghdl: Ghdl, tokens: Sequence[Token], top: str) -> _Reading:
     signals = disagreements.Signals(circuit)
     disagreements.refuse_timing(source, signals)
     disagreements.refuse_wildcards_in_equality(circuit)
+    disagreements.refuse_other_levels(source, signals)
     doubts = [
         *disagreements.check_sensitivity(source, signals),
         *disagreements.check_shared_variables(source, signals),

@@ -215,6 +215,10 @@ IN_SIMULATION = f"constant SIM : boolean := false{OFF}or true{ON};"
         (["process begin wait until a = 3; y <= a; end process;"], ":4:15: this wait"),
         (["process begin y <= a; wait until clk = '1'; end process;"], ":4:23: this wait"),
         (['y <= a when a = "1-0-" else not a;'], ":4:15: .* std_match"),
+        (["y <= a when a(0) = 'H' else not a;"], ":4:20: .* 'H' and 'L'"),
+        (['y <= a when a = "10L1" else not a;'], ":4:17: .* 'H' and 'L'"),
+        (["y <= a xor K;", 'constant K : unsigned(3 downto 0) := "H000";'], ":3:.* 'H' and 'L'"),
+        ([comb("y <= a; if is_x(a(0)) then y <= not a; end if;")], ":4:.* is_x"),
         (["y <= a, not a after 5 ns;"], ":4:1: .* waveform"),
         (
             [comb('y <= x"0"; if rising_edge(clk) then y <= a; end if;')],
@@ -261,6 +265,11 @@ def test_refusals(tmp_path, parts, message):
 def test_doubts(tmp_path, parts, message):
     [doubt] = translated(tmp_path, *parts).doubts
     assert doubt.startswith(f"{tmp_path / 'd.vhd'}:4: ") and message in doubt
+
+
+def test_letters_and_assertions_are_not_taken_for_weak_levels(tmp_path):
+    body = comb('y <= a; assert not is_x(a(0)) report "HL";')
+    assert translated(tmp_path, body, "constant NAME : character := 'H';").doubts == ()
 
 
 def test_debug_code_raises_no_alarm(tmp_path):
