@@ -23,7 +23,8 @@ class HandshakeMonitor(Monitor):
         self.phase = Signal(Phase)
         self.row = Signal(range(rows))  # the row that is next to come in or go out
         self.waited = Signal(range(deadline or 1))  # cycles in WAIT before this one
-        self.stalled = Signal(range(LONGEST_STALL + 1))  # cycles since `ready` was last high
+        # Cycles in a row for which `ready` has been low in RECEIVE.
+        self.stalled = Signal(range(LONGEST_STALL + 1))
         self.was_reset = Signal(init=1)  # the cycle before was a reset
 
     def elaborate(self, platform: object) -> Module:

@@ -1,4 +1,4 @@
-"""The harness: the circuit that SymbiYosys is given. All assertions and the assumption are here."""
+"""The harness: the circuit that SymbiYosys is given, with its assertions and the assumption."""
 
 from collections.abc import Callable, Mapping
 
@@ -30,7 +30,8 @@ class Harness(Elaboratable):
     - A *cover* is something that must be able to happen.
 
     Its ports are the DUT's. Nothing drives the inputs, so the prover tries every value in every
-    cycle. `broken` and `covered` have a bit for each of the monitor's, to replay a trace by.
+    cycle. `broken` and `covered` have one bit per rule and per cover, so that a simulator can
+    replay a trace.
     """
 
     def __init__(

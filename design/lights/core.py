@@ -76,7 +76,8 @@ class LightsOut(wiring.Component):
             self.key_row.eq(press),
         ]
 
-        # Both chases count their rows, and move the board along.
+        # Both chases count their rows, and move the board along. What shifts in while the key is
+        # sent is junk, and is never read.
         with m.If(taking | sending):
             m.d.sync += self._count.eq(Mux(last_row, 0, self._count + 1))
             with m.If(~last_row):
@@ -125,6 +126,7 @@ class TwoColours:
 
     def times(self, matrix: algebra.Digits, row: Value) -> Value:
         """A constant matrix times a row: each bit of the result is the XOR of some of the row's."""
+        # Column 0 is the top bit, so both count from the end: Python's `~col` is `-1 - col`.
         picked = ([row[~col] for col in line.nonzero()[0].tolist()] for line in matrix[::-1])
         return Cat(Cat(bits).xor() for bits in picked)
 
@@ -132,5 +134,5 @@ class TwoColours:
         return a ^ b
 
     def lights_on(self, port: Value) -> Value:
-        """The row on a port. With two colours, every code is a light."""
+        """The row on a port. Two colours need no decoding."""
         return port

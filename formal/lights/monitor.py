@@ -63,7 +63,8 @@ class AnswerMonitor(Monitor):
         key_is_out = (handshake.phase == Phase.SEND) & (handshake.row == puzzle.rows - 1)
 
         # A quiet pattern is a key that changes nothing. As `linear.py` checks, some key clears a
-        # board exactly if the lights under each quiet pattern add up to 0.
+        # board exactly if the lights under each quiet pattern add up to 0. A light counts as many
+        # times as the pattern presses it: with two colours, once or not at all.
         sums = []
         for quiet in linear.solution(puzzle).quiet:
             under = [
@@ -73,7 +74,7 @@ class AnswerMonitor(Monitor):
         with m.If(answered):
             self.rule(m, "solvable", dut.solvable == (Cat(sums) == 0))
 
-        # The key leaves every light off, and holds only numbers of presses that there are.
+        # The key leaves every light off, and with three colours never uses the code 3.
         left_on = Cat(map(add, lights, puzzle.lit_by(presses, add)))
         spare_codes = Cat(press.all() for press in presses if puzzle.states == 3)
         with m.If(key_is_out):

@@ -1,3 +1,1 @@
 """`lightsout check --each`: finds submissions, checks them apart, and lists the results."""
-
-__all__: list[str] = []

@@ -50,9 +50,9 @@ def flag_is_complete(core: Netlist) -> Iterator[Claim]:
 def flag_is_sound(core: Netlist) -> Iterator[Claim]:
     """For the first board after a reset, sent without gaps: if it has no key, the flag is low.
 
-    A *quiet pattern* is a key that changes nothing. Every press toggles an even number of its
-    lights, and a board has no key exactly if an odd number is lit in one of them. Unlike `key`,
-    this holds the flag to account even in a core whose keys are wrong.
+    A *quiet pattern* is a key that changes nothing. Each press toggles an even number of its
+    cells, so a board with an odd number lit there has no key. Every other board has one. Unlike
+    `key`, this holds the flag to account even in a core whose keys are wrong.
     """
     for quiet in linear.solution(PUZZLE).quiet:
         run = Run(core, PUZZLE)

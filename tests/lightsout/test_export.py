@@ -34,7 +34,7 @@ def test_a_peripheral_is_proven_with_its_core(tmp_path):
     done = lightsout("export", "--bus", "wishbone", "--prove", "--rows", 3, cwd=tmp_path)
     assert done.returncode == 0 and "module lights_out_wishbone(" in done.stdout
     assert {line.split()[0] for line in done.stderr.splitlines()} == {"proven"}
-    assert "acknowledged" in done.stderr and "3×5" in done.stderr
+    assert "acknowledged" in done.stderr and "built around keeps every rule" in done.stderr
 
 
 def test_a_header_that_cannot_be_had_is_refused_with_nothing_written(tmp_path):
