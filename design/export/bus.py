@@ -3,7 +3,7 @@
 from collections.abc import Iterator
 
 from lightsout.design.bus.peripheral import Core, Peripheral, identity
-from lightsout.design.bus.register_map import REGISTERS, WORDS_PER_ROW, Identity, Register
+from lightsout.design.bus.register_map import REGISTERS, Identity, Register
 from lightsout.design.export.verilog import verilog_file
 from lightsout.design.sudoku.core import Sudoku
 
@@ -58,45 +58,3 @@ def _rows() -> Iterator[tuple[str, str, str, str, str]]:
 
 def _declared(register: Register) -> str:
     return register.name + f"[{register.count}]" * (register.count > 1)
-
-
-def c_header() -> str:
-    """One header serves every core. It is C99 and C++."""
-    members, macros, offset = [], [], 0
-    for register in REGISTERS:
-        if gap := (register.offset - offset) // 4:
-            members.append(f"    uint32_t reserved_{offset:03x}[{gap}];")
-        offset = register.offset + 4 * register.count
-        const = "const " * (register.access == "read")
-        members.append(f"    {const}volatile uint32_t {_declared(register)};")
-        macros += ["", *_macros(register)]
-    structure, definitions = "\n".join(members), "\n".join(macros)
-    return f"""\
-/* The registers of a lightsout Wishbone peripheral, whichever core it holds.
- * Written by lightsout. SPDX-License-Identifier: BSD-2-Clause */
-#ifndef LIGHTSOUT_H
-#define LIGHTSOUT_H
-
-#include <stdint.h>
-
-/* Point one of these at the peripheral's base address. */
-typedef struct {{
-{structure}
-}} lightsout_registers;
-
-#define LIGHTSOUT_WORDS_PER_ROW {WORDS_PER_ROW}u
-{definitions}
-
-#endif
-"""
-
-
-def _macros(register: Register) -> Iterator[str]:
-    prefix = f"#define LIGHTSOUT_{register.name.upper()}"
-    yield f"/* {register.name} ({register.access}). {register.words}".rstrip() + " */"
-    yield f"{prefix}_OFFSET 0x{register.offset:03X}u"
-    for name, field in register.fields.items():
-        yield f"{prefix}_{name.upper()}_MASK 0x{field.mask:08X}u /* {field.words} */"
-        yield f"{prefix}_{name.upper()}_SHIFT {field.low}"
-        for meaning, value in field.values.items():
-            yield f"{prefix}_{name.upper()}_{meaning.upper()} 0x{value:X}u"

@@ -8,6 +8,7 @@ from typing import TypeVar
 from lightsout import files, terminal
 from lightsout.design.bus.peripheral import Core
 from lightsout.design.export import bus
+from lightsout.design.export.c_header import c_header
 from lightsout.toolchain import process, yosys
 from lightsout.toolchain.errors import Refused
 
@@ -31,5 +32,5 @@ def write(core: C, bare: Callable[[C], str], arguments: argparse.Namespace) -> s
         verilog = bus.verilog(core) if arguments.bus else bare(core)
     files.write_or_print(arguments.output, verilog)
     if arguments.header is not None:
-        files.write_or_print(arguments.header, bus.c_header())
+        files.write_or_print(arguments.header, c_header())
     return verilog

@@ -16,6 +16,7 @@ from lightsout import solve_sudokus
 from lightsout.design import Peripheral
 from lightsout.design.bus import register_map
 from lightsout.design.export import bus
+from lightsout.design.export.c_header import c_header
 from lightsout.solvers.sudoku import grids
 from sudoku_oracle import INKALA
 
@@ -84,7 +85,7 @@ def test_sudoku(tmp_path):
 
 @pytest.mark.parametrize("language", ["-x c -std=c99", "-x c++ -std=c++11"])
 def test_the_header_compiles_and_its_struct_has_the_offsets(tmp_path, language):
-    (tmp_path / "lightsout.h").write_text(bus.c_header())
+    (tmp_path / "lightsout.h").write_text(c_header())
     [example] = re.findall(r"(?s)```c\n(.*?)```", MANUAL)
     checks = [
         f"typedef char at_{r.name}[offsetof(lightsout_registers, {r.name}) == {r.offset} ? 1 : -1];"
