@@ -99,15 +99,17 @@ def _attend(task: Task[T], report: Callable[[T], None], closed: threading.Event)
 
             threading.Thread(target=watch, daemon=True).start()
             assert worker.stdout is not None
+            ended: Ended | None = None
             with contextlib.suppress(EOFError, pickle.UnpicklingError):
                 while not isinstance(event := pickle.load(worker.stdout), Ended):
                     report(event)
-                return event
-        if time.monotonic() > deadline:
+                ended = event
+        # A task that is being stopped can fail in any way, as when its own programs go first.
+        if (ended is None or ended.problem) and time.monotonic() > deadline:
             return Ended(f"stopped at the time limit of {task.seconds:.3g} s", out_of_budget=True)
         log.seek(0)
         printed = log.read().decode(errors="replace")
-        return Ended(f"crashed with exit code {worker.returncode}", log=printed)
+        return ended or Ended(f"crashed with exit code {worker.returncode}", log=printed)
 
 
 def _serve() -> None:

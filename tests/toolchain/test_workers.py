@@ -37,3 +37,15 @@ def test_a_stopped_task_leaves_no_program_running(tmp_path):
     events(partial(process.run, ["sh", "-c", "echo $$ > pid; exec sleep 60"], tmp_path, 60), 3)
     with pytest.raises(ProcessLookupError):
         os.kill(int(Path(tmp_path / "pid").read_text()), 0)
+
+
+def test_a_task_that_fails_while_it_is_stopped_ran_out_of_time():
+    script = """
+import time
+try:
+    time.sleep(60)
+except SystemExit:
+    raise RuntimeError("its clean-up failed")
+"""
+    [ended] = events(partial(exec, script, {}), seconds=3)
+    assert ended.out_of_budget and "time limit" in ended.problem
