@@ -86,7 +86,7 @@ def _elaborate(component: "wiring.Component", puzzle: Puzzle, chosen: Mapping[st
     """A component gets `clk` and `resetn` from its `sync` domain, unless it has such ports."""
     from amaranth.back import rtlil  # slow to import, and files do not need it
 
-    from lightsout.design.pins import to_rtlil
+    from lightsout.design.pins import Pins, to_rtlil
 
     def has(name: str) -> bool:
         members = list(component.signature.members)
@@ -95,7 +95,7 @@ def _elaborate(component: "wiring.Component", puzzle: Puzzle, chosen: Mapping[st
     name = type(component).__name__
     if has("clk"):
         return str(rtlil.convert(component, name, emit_src=False))
-    return to_rtlil(component, name, resetn=not has("resetn"))
+    return to_rtlil(component, name, Pins(reset=None) if has("resetn") else Pins())
 
 
 class _Check:

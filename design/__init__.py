@@ -5,12 +5,18 @@ from typing import TYPE_CHECKING, Any
 
 if TYPE_CHECKING:
     from lightsout.design.bus.peripheral import Peripheral
+    from lightsout.design.bus.streams import Streams
     from lightsout.design.lights.core import LightsOut
     from lightsout.design.sudoku.core import Sudoku
 
-__all__ = ["LightsOut", "Peripheral", "Sudoku"]
+__all__ = ["LightsOut", "Peripheral", "Streams", "Sudoku"]
 
-_HOMES = {"LightsOut": "lights.core", "Peripheral": "bus.peripheral", "Sudoku": "sudoku.core"}
+_HOMES = {
+    "LightsOut": "lights.core",
+    "Peripheral": "bus.peripheral",
+    "Streams": "bus.streams",
+    "Sudoku": "sudoku.core",
+}
 
 
 def __getattr__(name: str) -> Any:

@@ -2,7 +2,7 @@
 
 from collections.abc import Iterable
 
-from amaranth.hdl import Elaboratable, Module, ResetSignal, Signal, Value
+from amaranth.hdl import Elaboratable, Module, Mux, ResetSignal, Signal, Value
 
 
 class Monitor(Elaboratable):
@@ -22,6 +22,28 @@ class Monitor(Elaboratable):
         """State that `holds` is 1 here. While the reset is held, the design's outputs are free."""
         with m.If(~ResetSignal() & ~holds):
             m.d.comb += self.broken[name].eq(1)
+
+
+class RowFollower(Monitor):
+    """A monitor that keeps no copy of a whole puzzle, but follows one of its rows.
+
+    It takes that row's number from `any_row` during a reset. The prover may choose it freely, so
+    what holds for the followed row holds for all rows.
+    """
+
+    def __init__(self, rules: Iterable[str], rows: int) -> None:
+        super().__init__(rules)
+        self.rows, self.followed_row = rows, Signal(range(rows), reset_less=True)
+        self.any_row = self.choices["any_row"] = Signal(range(rows), name="any_row")
+
+    def choose_the_row(self, m: Module) -> None:
+        with m.If(ResetSignal()):
+            m.d.sync += self.followed_row.eq(Mux(self.any_row < self.rows, self.any_row, 0))
+
+
+def holds_still(m: Module, valid: Value, ready: Value, payload: Value) -> Value:
+    """Whether what was offered and not taken in the cycle before is still offered, unchanged."""
+    return ~past(m, valid & ~ready) | valid & (payload == past(m, payload))
 
 
 def past(m: Module, value: Value) -> Signal:

@@ -2,7 +2,7 @@
 
 import re
 import tempfile
-from collections.abc import Mapping
+from collections.abc import Iterable, Mapping
 from pathlib import Path
 
 from lightsout.toolchain import fork_server, process
@@ -26,6 +26,12 @@ HIDE_ELEMENTS = "rename -hide w:*]"
 _KEEP_X = "setundef -anyseq; delete t:$anyseq; select -assert-none t:$shiftx t:$div t:$mod t:$pow"
 _MAP = f"memory_collect; memory_map; dffunmap; {NAME_REGISTERS}; {_KEEP_X}; techmap"
 TO_GATES = f"{_MAP}; opt_clean"
+# Of a net's names, all but one would be dead wires. The one to keep is that of the signal which was
+# declared for it. A part's port gives way to that, and an output is parted from it by an `assign`.
+_ONE_NAME_EACH = """
+    select -set aliases w:* w:$* %d @ports %d %a @ports %i; rename -hide @aliases x:* %d
+    iopadmap -outpad $buf A:Y -widthparam WIDTH @aliases o:* %i; setattr -set keep 1 t:$buf
+    opt_clean -purge"""
 
 
 def command(tool: str = "yosys") -> list[str]:
@@ -64,18 +70,22 @@ def gates_to_simulate(rtlil: str) -> Netlist:
     return read_json(run(script, {"in.il": rtlil}))
 
 
-def gates_of_verilog(verilog: str) -> Netlist:
+def gates_of_verilog(verilog: str, clock: str = "clk") -> Netlist:
     """The gates of a module as Yosys writes them. Nothing is optimised on the way."""
     script = "read_verilog -noopt in.v; setattr -unset init; proc -noopt -norom"
-    return read_json(run(f"{script}; {_MAP}; write_json out", {"in.v": verilog}))
+    return read_json(run(f"{script}; {_MAP}; write_json out", {"in.v": verilog}), clock)
 
 
-def verilog_of_rtlil(rtlil: str) -> str:
-    """An Amaranth design as one flat module, without initial values or `always @*` blocks."""
-    tidy = "pmuxtree; opt -nodffe -nosdff; wreduce; opt_clean; rename -hide w:*$*; opt_clean"
-    verilog = run(
-        f"{READ_RTLIL}; {HIDE_ELEMENTS}; {tidy}; write_verilog -noattr out", {"in.il": rtlil}
-    )
+def verilog_of_rtlil(rtlil: str, port_names: Iterable[str]) -> str:
+    """An Amaranth design as one flat module, without initial values or `always @*` blocks.
+
+    `port_names` are those of its parts' ports.
+    """
+    tidy = "pmuxtree; opt -nodffe -nosdff; wreduce; opt_clean; rename -hide w:*$*"
+    ports = " ".join(f"w:{name} w:*.{name}" for name in sorted(port_names))
+    script = f"""{READ_RTLIL}; {HIDE_ELEMENTS}; {tidy}
+        select -set ports x:* w:*__* {ports}; {_ONE_NAME_EACH}; write_verilog -noattr out"""
+    verilog = run(script, {"in.il": rtlil})
     return _safe_for_verilator(verilog[verilog.index("module ") :])
 
 

@@ -15,6 +15,8 @@ Core = LightsOut | Sudoku
 
 
 def identity(core: Core) -> Identity:
+    if not isinstance(core, Core):
+        raise ValueError(f"core must be a LightsOut or a Sudoku, not {core!r}")
     if isinstance(core, Sudoku):
         size = core.box**2
         return Identity(KINDS["sudoku"], size, size, len(core.board_row) // size)
@@ -28,8 +30,6 @@ class Peripheral(wiring.Component):
     irq: Out(1)  # a level: an answer is pending, and its interrupt is enabled
 
     def __init__(self, core: Core) -> None:
-        if not isinstance(core, Core):
-            raise ValueError(f"core must be a LightsOut or a Sudoku, not {core!r}")
         self._core, self._registers = core, Registers(identity(core))
         super().__init__()
 

@@ -1,42 +1,62 @@
-"""The peripheral as a Verilog file, and its register map for C and for the manual."""
+"""A core behind a bus as a Verilog file, and the register map for it and for the manual."""
 
 from collections.abc import Iterator
 
-from lightsout.design.bus.peripheral import Core, Peripheral, identity
-from lightsout.design.bus.register_map import REGISTERS, Identity, Register
+from lightsout.design.bus.peripheral import Core, identity
+from lightsout.design.bus.register_map import REGISTERS, Register
+from lightsout.design.export.form import Form
 from lightsout.design.export.verilog import verilog_file
-from lightsout.design.sudoku.core import Sudoku
+
+# What each bus is called, and its ports.
+_BUSES = {
+    "wishbone": (
+        "a Wishbone B4 classic peripheral",
+        """\
+//   wb_cyc     in          a request stands while this and wb_stb are high
+//   wb_stb     in
+//   wb_we      in          the request is a write
+//   wb_adr     in  [7:0]   counts words: connect bits 9:2 of a byte address
+//   wb_sel     in  [3:0]   the bytes to write
+//   wb_dat_w   in  [31:0]
+//   wb_dat_r   out [31:0]  with wb_ack
+//   wb_ack     out         high in a request's second cycle
+//   irq        out         a level, active high""",
+    ),
+    "axi-lite": (
+        "an AXI4-Lite peripheral",
+        """\
+//   s_axil_*               the five channels, with 10 bits of byte address and 32 of data.
+//                          Every reply is OKAY, and awprot and arprot are ignored.
+//   irq        out         a level, active high""",
+    ),
+    "axi-stream": (
+        "a stage of an AXI4-Stream",
+        """\
+//   s_axis_*               a packet is one puzzle, with a row in the low bits of each beat
+//   m_axis_*               a packet for each: a status beat, and the key's rows if that is 1.
+//                          1 is solved, 2 no solution, and 3 a packet of the wrong length.""",
+    ),
+}
 
 
-def verilog(core: Core) -> str:
-    """The file that either export writes with `--bus wishbone`."""
-    module = "sudoku_wishbone" if isinstance(core, Sudoku) else "lights_out_wishbone"
-    return verilog_file(Peripheral(core), module, _header(module, identity(core)))
+def verilog(core: Core, form: Form) -> str:
+    """The file that either export writes with `--bus`."""
+    return verilog_file(core, form, _header(core, form))
 
 
-def _header(module: str, identity: Identity) -> str:
-    """A Verilog comment that tells the peripheral's user all that they need."""
-    table = "\n".join(f"//   {a}  {b:11} {c:17} {d:6} {e}" for a, c, b, d, e in _rows())
+def _header(core: Core, form: Form) -> str:
+    """A Verilog comment that tells the module's user all that they need."""
+    (kind, ports), shape = _BUSES[str(form.bus)], identity(core)
+    table = "".join(f"//   {a}  {b:11} {c:17} {d:6} {e}\n" for a, c, b, d, e in _rows())
     return f"""\
-// {module}: solves {str(identity).replace("×", "x")}, as a Wishbone B4 classic peripheral.
+// {form.module(core)}: solves {str(shape).replace("×", "x")}, as {kind}.
 // Written by lightsout. SPDX-License-Identifier: BSD-2-Clause
 //
-//   clk       in          rising edge
-//   resetn    in          synchronous, active low; needed for one cycle after power-up
-//   wb_cyc    in          a request stands while this and wb_stb are high
-//   wb_stb    in
-//   wb_we     in          the request is a write
-//   wb_adr    in  [7:0]   counts words: connect bits 9:2 of a byte address
-//   wb_sel    in  [3:0]   the bytes to write
-//   wb_dat_w  in  [31:0]
-//   wb_dat_r  out [31:0]  with wb_ack
-//   wb_ack    out         high in a request's second cycle
-//   irq       out         a level, active high
+{form.pins_described()}
+{ports}
 //
-// Rows go top first, and a row's leftmost cell has the top bits of its {identity.row_width}.
-//
-{table}
-"""
+// Rows go top first, and a row's leftmost cell has the top bits of its {shape.row_width}.
+""" + ("" if form.bus == "axi-stream" else f"//\n{table}")
 
 
 def markdown() -> str:

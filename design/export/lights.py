@@ -1,15 +1,16 @@
 """The Lights Out core as a Verilog file."""
 
+from lightsout.design.export.form import BARE, Form
 from lightsout.design.export.verilog import verilog_file
 from lightsout.design.lights.core import LightsOut
 
 
-def verilog(core: LightsOut) -> str:
+def verilog(core: LightsOut, form: Form = BARE) -> str:
     """The file that `lightsout export` writes."""
-    return verilog_file(core, "lights_out", _header(core))
+    return verilog_file(core, form, _header(core, form))
 
 
-def _header(core: LightsOut) -> str:
+def _header(core: LightsOut, form: Form) -> str:
     """A Verilog comment that tells the core's user all that they need."""
     rows, bits = core.rows, f"[{len(core.board_row) - 1}:0]"
     goal = ", in the fewest presses" if core.fewest else ""
@@ -23,14 +24,13 @@ def _header(core: LightsOut) -> str:
         order = "A light has two bits, the leftmost light the top two.\n"
         order += "// The goal is all 0. On board_row the code 3 counts as 0."
     return f"""\
-// lights_out: solves {rows}x{core.cols} Lights Out by chasing the lights{goal}.
+// {form.module(core)}: solves {rows}x{core.cols} Lights Out by chasing the lights{goal}.
 // Written by `lightsout export`. SPDX-License-Identifier: BSD-2-Clause
 //
 // A press {press}; the board does not wrap.
 // Rows go top first. {order}
 //
-//   clk        in          rising edge
-//   resetn     in          synchronous, active low; needed for one cycle after power-up
+{form.pins_described()}
 //   valid      in          board_row holds a row
 //   board_row  in  {bits:7} taken in a cycle with valid and ready high
 //   ready      out         low from after the last row until the answer is over

@@ -4,9 +4,9 @@ from amaranth.lib import wiring
 
 from lightsout.design.export import lights
 from lightsout.design.lights.core import LightsOut
-from lightsout.design.pins import to_rtlil
+from lightsout.design.pins import Pins, to_rtlil
 from lightsout.toolchain import ice40, yosys
-from lightsout.toolchain.gates.netlist import Netlist
+from lightsout.toolchain.gates.netlist import Builder, Netlist
 
 
 def elaborated(component: wiring.Component) -> Netlist:
@@ -17,6 +17,18 @@ def elaborated(component: wiring.Component) -> Netlist:
 def exported(core: LightsOut) -> Netlist:
     """The exported Verilog, read back in."""
     return yosys.gates_of_verilog(lights.verilog(core))
+
+
+def read_back(verilog: str, pins: Pins) -> Netlist:
+    """An export's gates, with the `resetn` that the proofs know in place of its own reset pin."""
+    gates, builder = yosys.gates_of_verilog(verilog, pins.clock), Builder()
+    inputs = {
+        name: builder.input("resetn" if name == pins.reset else name, len(word))
+        for name, word in gates.inputs.items()
+    }
+    if pins.active_high:
+        inputs[str(pins.reset)] = [~wire for wire in inputs[str(pins.reset)]]
+    return builder.finish(builder.place(gates, inputs))
 
 
 def synthesised(core: LightsOut) -> Netlist:

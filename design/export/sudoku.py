@@ -1,28 +1,28 @@
 """The Sudoku core as a Verilog file."""
 
+from lightsout.design.export.form import BARE, Form
 from lightsout.design.export.verilog import verilog_file
 from lightsout.design.sudoku.core import Sudoku
 from lightsout.design.sudoku.geometry import Geometry
 
 
-def verilog(core: Sudoku) -> str:
+def verilog(core: Sudoku, form: Form = BARE) -> str:
     """The file that `lightsout sudoku export` writes."""
-    return verilog_file(core, "sudoku", _header(core.box))
+    return verilog_file(core, form, _header(core, form))
 
 
-def _header(box: int) -> str:
+def _header(core: Sudoku, form: Form) -> str:
     """A Verilog comment that tells the core's user all that they need."""
-    size, bits = Geometry(box).size, Geometry(box).bits
+    size, bits = Geometry(core.box).size, Geometry(core.box).bits
     row = f"[{size * bits - 1}:0]"
     return f"""\
-// sudoku: solves {size}x{size} Sudoku by propagation and backtracking.
+// {form.module(core)}: solves {size}x{size} Sudoku by propagation and backtracking.
 // Written by `lightsout sudoku export`. SPDX-License-Identifier: BSD-2-Clause
 //
 // Rows go top first. A cell has {bits} bits, and the leftmost cell has the top ones.
 // 0 is an empty cell, and so is any code above {size}.
 //
-//   clk        in          rising edge
-//   resetn     in          synchronous, active low; needed for one cycle after power-up
+{form.pins_described()}
 //   valid      in          board_row holds a row
 //   board_row  in  {row:7} taken in a cycle with valid and ready high
 //   ready      out         low from after the last row until the answer is over

@@ -57,15 +57,21 @@ class LightsOut(wiring.Component):
         # The board but for its last row, which no press of the key depends on. Oldest row first.
         board = Signal(width * (self.rows - 1), reset_less=True)
 
-        taking = self.valid & self.ready  # a step of the first chase
+        taking = Signal()  # a step of the first chase
         sending = self.key_valid  # a step of the second
-        last_row = self._count >= self.rows - 1
-        answer_is_over = sending & last_row | self.done & ~self.solvable
+        last_row = Signal()
+        answer_is_over = Signal()
+        m.d.comb += [
+            taking.eq(self.valid & self.ready),
+            last_row.eq(self._count >= self.rows - 1),
+            answer_is_over.eq(sending & last_row | self.done & ~self.solvable),
+        ]
 
         # Both chases use the same gates. The first reads the port, and the second the stored board.
         offered = colours.lights_on(self.board_row)
         # With two colours: below = lights ^ above ^ press ^ (press << 1) ^ (press >> 1)
-        below = colours.chase(Mux(sending, board[:width], offered), above, press)
+        below = Signal(width)
+        m.d.comb += below.eq(colours.chase(Mux(sending, board[:width], offered), above, press))
 
         top_row = Signal(width)  # of the key
         m.d.comb += [

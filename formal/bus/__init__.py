@@ -1,1 +1,1 @@
-"""What must hold of the Wishbone peripheral."""
+"""What must hold of the registers, which are a Wishbone peripheral."""

@@ -6,9 +6,9 @@ are written out here so that a change to the design's map fails the proof.
 
 from typing import Any
 
-from amaranth.hdl import Cat, Module, Mux, ResetSignal, Signal, Value
+from amaranth.hdl import Cat, Module, Mux, Signal, Value
 
-from lightsout.formal.monitor import Monitor, past
+from lightsout.formal.monitor import RowFollower, past
 
 RULES = {
     "replies": "A request is acknowledged in its second cycle, unless it is withdrawn by then.",
@@ -28,20 +28,14 @@ RULES = {
 CONTROL, STATUS, CYCLES, IRQ_ENABLE, IRQ_PENDING, PUZZLE, ANSWER = 2, 3, 4, 5, 6, 64, 128
 
 
-class BusMonitor(Monitor):
-    """It keeps no copy of the whole puzzle, but follows one row.
-
-    It takes that row's number from `any_row` during a reset. The prover may choose it freely, so
-    what holds for the followed row holds for all rows.
-    """
+class BusMonitor(RowFollower):
+    """Watches the Wishbone bus `wb`, and a core that takes so many `rows`."""
 
     def __init__(self, wb: Any, irq: Value, core: Any, was_running: Value, rows: int) -> None:
-        self.wb, self.irq, self.core, self.rows = wb, irq, core, rows
-        super().__init__(RULES)
+        super().__init__(RULES, rows)
+        self.wb, self.irq, self.core = wb, irq, core
         self.was_running = was_running  # the core was not reset in the cycle before
-        self.any_row = self.choices["any_row"] = Signal(range(rows), name="any_row")
-        self.followed_row = Signal(range(rows), reset_less=True)
-        self.written = Signal(len(core.board_row))  # that row of the puzzle, as the host wrote it
+        self.written = Signal(len(core.board_row))  # the followed row, as the host wrote it
         self.sent = Signal(len(core.key_row))  # that row of the key, as the core sent it
 
         self.asked = Signal()  # a request stood unanswered in the cycle before
@@ -57,6 +51,7 @@ class BusMonitor(Monitor):
 
     def elaborate(self, platform: object) -> Module:
         m, wb, core = Module(), self.wb, self.core
+        self.choose_the_row(m)
         self._follow_the_host(m)
         self._follow_the_core(m)
 
@@ -104,8 +99,6 @@ class BusMonitor(Monitor):
 
     def _follow_the_host(self, m: Module) -> None:
         wb = self.wb
-        with m.If(ResetSignal()):
-            m.d.sync += self.followed_row.eq(Mux(self.any_row < self.rows, self.any_row, 0))
         m.d.sync += self.asked.eq(wb.cyc & wb.stb & ~wb.ack)
         for low in range(0, len(self.written), 8):
             half, byte = divmod(low // 8, 4)

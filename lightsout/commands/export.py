@@ -42,16 +42,20 @@ def run(arguments: argparse.Namespace) -> int:
     verilog = verilog_output.write(core(), lights.verilog, arguments)
     if not arguments.prove:
         return 0
-    if arguments.bus:
-        jobs = [bus.job(core, "bus"), shipped.job(core, verilog)]
+    form = verilog_output.form_of(arguments)
+    if form.bus:
+        jobs = [bus.job(form.bus, core, "bus"), shipped.job(core, form, verilog)]
     else:
-        jobs = [family.job(puzzle, verilog=verilog)]
+        jobs = [family.job(puzzle, verilog=verilog, pins=form.pins)]
     return _prove(jobs, arguments.timeout)
 
 
 def _write_for_other_tools(puzzle: Puzzle, arguments: argparse.Namespace) -> None:
-    if arguments.bus or arguments.header:
-        raise Refused("a kit or a certificate is about the bare core: leave out --bus and --header")
+    if arguments.bus or arguments.header or arguments.name or arguments.reset == "high":
+        raise Refused(
+            "a kit or a certificate is about the bare core, with the contract's names: "
+            "leave out --bus, --header, --name and --reset"
+        )
     if arguments.certificate and not induction.fits(puzzle):
         raise Refused(
             "a certificate is made only for two colours, up to 5×5, and without --fewest. "

@@ -58,8 +58,11 @@ def puzzle(arguments: argparse.Namespace) -> "Puzzle":
 def add_verilog_output(parser: argparse.ArgumentParser) -> None:
     help = "the file (default: standard output)"
     parser.add_argument("-o", "--output", default="-", metavar="FILE", help=help)
-    parser.add_argument("--bus", choices=["wishbone"], help="put the core behind registers")
-    parser.add_argument("--header", metavar="FILE", help="with --bus: write their C header too")
+    add, buses = parser.add_argument, ["wishbone", "axi-lite", "axi-stream"]
+    add("--bus", choices=buses, help="put the core behind registers, or between streams")
+    add("--header", metavar="FILE", help="write the registers' C header too")
+    add("--name", help="the module's name")
+    add("--reset", choices=["low", "high"], help="high: `reset` in place of `resetn`")
 
 
 def add_board(parser: argparse.ArgumentParser, default: str | None = None) -> None:

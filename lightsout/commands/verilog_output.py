@@ -1,6 +1,7 @@
 """What `export` and `sudoku export` write."""
 
 import argparse
+import sys
 from collections.abc import Callable
 from pathlib import Path
 from typing import TypeVar
@@ -9,28 +10,38 @@ from lightsout import files, terminal
 from lightsout.design.bus.peripheral import Core
 from lightsout.design.export import bus
 from lightsout.design.export.c_header import c_header
+from lightsout.design.export.form import Form
 from lightsout.toolchain import process, yosys
 from lightsout.toolchain.errors import Refused
 
 C = TypeVar("C", bound=Core)
 
 
-def write(core: C, bare: Callable[[C], str], arguments: argparse.Namespace) -> str:
+def form_of(arguments: argparse.Namespace) -> Form:
+    return Form(arguments.bus, arguments.name, reset_high=arguments.reset == "high")
+
+
+def write(core: C, bare: Callable[[C, Form], str], arguments: argparse.Namespace) -> str:
     """Write the files that `options.add_verilog_output` asks for, and return the Verilog.
 
     `bare` exports the core without a bus.
     """
+    form = form_of(arguments)
     if arguments.header is not None:
-        if not arguments.bus:
-            raise Refused("--header describes the registers, so it needs --bus wishbone")
+        if form.bus in (None, "axi-stream"):
+            raise Refused(
+                "--header describes the registers, so it needs --bus wishbone or axi-lite"
+            )
         if Path(arguments.header).resolve() == Path(arguments.output).resolve():
             raise Refused(f"the Verilog and the C header cannot both go to {arguments.header}")
         for name in {arguments.header, arguments.output} - {"-"}:
             files.check_writable(Path(name))
     process.warm(yosys.PROGRAM)
     with terminal.progress("Writing the core"):
-        verilog = bus.verilog(core) if arguments.bus else bare(core)
+        verilog = (bus.verilog if form.bus else bare)(core, form)
     files.write_or_print(arguments.output, verilog)
     if arguments.header is not None:
         files.write_or_print(arguments.header, c_header())
+    if form.reset_high and not form.pins.active_high:
+        print("--reset is ignored: AXI's is always `aresetn`, active low.", file=sys.stderr)
     return verilog

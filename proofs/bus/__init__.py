@@ -1,1 +1,1 @@
-"""The proofs about the Wishbone peripheral."""
+"""The proofs about the cores behind buses."""

@@ -1,4 +1,4 @@
-"""The Verilog that `--bus wishbone` writes does only what the proven peripheral can.
+"""The Verilog that `--bus` writes does only what the proven wrapper can.
 
 So the bus's proofs hold for that file, and so do those of the core inside it.
 """
@@ -7,26 +7,32 @@ import functools
 from collections.abc import Callable, Iterator
 from pathlib import Path
 
-from lightsout.design.bus.peripheral import Core, Peripheral
+from lightsout.design.bus.peripheral import Core
 from lightsout.design.export import bus, netlists
+from lightsout.design.export.form import Form
 from lightsout.design.lights.core import LightsOut
 from lightsout.design.sudoku.core import Sudoku
 from lightsout.formal.lights.puzzle import Puzzle
+from lightsout.proofs.bus.peripheral import BUSES
 from lightsout.proofs.engines import equivalence
 from lightsout.proofs.engines.results import Job, Property, Result, stated_by
 from lightsout.proofs.lights import family
 from lightsout.proofs.standalone import run_as_script
-from lightsout.toolchain import yosys
 
 _Proof = Callable[[str, Path, float], Result]  # given its name, its folder and its time limit
 
 
 def peripheral(
-    core: Callable[[], Core], verilog: str | None, name: str, folder: Path, seconds: float
+    core: Callable[[], Core],
+    form: Form,
+    verilog: str | None,
+    name: str,
+    folder: Path,
+    seconds: float,
 ) -> Result:
     """The exported peripheral, core and all, has the proven netlist's outputs and next state."""
-    proven = netlists.elaborated(Peripheral(core()))
-    shipped = yosys.gates_of_verilog(bus.verilog(core()) if verilog is None else verilog)
+    proven = netlists.elaborated(form.component(core()))
+    shipped = netlists.read_back(verilog or bus.verilog(core(), form), form.pins)
     return equivalence.prove(name, proven, shipped, folder, seconds)
 
 
@@ -43,22 +49,25 @@ def core_inside(core: Callable[[], LightsOut], name: str, folder: Path, seconds:
 
 def job(
     core: Callable[[], LightsOut],
+    form: Form,
     verilog: str | None = None,
     name: str = "shipped.bus",
 ) -> Job:
     """Prove a Lights Out peripheral's text: the one given, or the one that `export` writes."""
     inside = stated_by(name, core_inside, "lemmas: BDDs and z3")
-    proofs = _text(name, core, verilog) | {inside: functools.partial(core_inside, core)}
-    return _job(name, proofs)
+    proofs = _text(name, core, form, verilog) | {inside: functools.partial(core_inside, core)}
+    return _job(name, form, proofs)
 
 
-def _text(name: str, core: Callable[[], Core], verilog: str | None) -> dict[Property, _Proof]:
+def _text(
+    name: str, core: Callable[[], Core], form: Form, verilog: str | None = None
+) -> dict[Property, _Proof]:
     claim = stated_by(name, peripheral, equivalence.ENGINE)
-    return {claim: functools.partial(peripheral, core, verilog)}
+    return {claim: functools.partial(peripheral, core, form, verilog)}
 
 
-def _job(name: str, proofs: dict[Property, _Proof]) -> Job:
-    title = "The Wishbone peripheral: the exported Verilog"
+def _job(name: str, form: Form, proofs: dict[Property, _Proof]) -> Job:
+    title = f"{BUSES[str(form.bus)].title}: the exported Verilog"
     return Job(name, title, list(proofs), functools.partial(_run, proofs), 600, slow=True)
 
 
@@ -67,10 +76,17 @@ def _run(proofs: dict[Property, _Proof], folder: Path, seconds: float) -> Iterat
         yield proof(claim.name, folder, seconds)
 
 
+def _jobs(form: Form) -> list[Job]:
+    prefix = f"shipped.{BUSES[str(form.bus)].prefix}"
+    return [
+        job(LightsOut, form, name=f"{prefix}.5x5"),
+        _job(f"{prefix}.sudoku", form, _text(f"{prefix}.sudoku", Sudoku, form)),
+    ]
+
+
 JOBS = [
-    job(LightsOut, name="shipped.bus.5x5"),
-    job(functools.partial(LightsOut, fewest=True), name="shipped.bus.fewest"),
-    _job("shipped.bus.sudoku", _text("shipped.bus.sudoku", Sudoku, None)),
+    job(functools.partial(LightsOut, fewest=True), Form("wishbone"), name="shipped.bus.fewest"),
+    *(each for name in BUSES for each in _jobs(Form(name))),
 ]
 
 if __name__ == "__main__":

@@ -11,14 +11,14 @@ from pathlib import Path
 
 from lightsout.checker import reference
 from lightsout.checker.search.dut_with_monitor import DutWithMonitor
-from lightsout.design.export import lights
+from lightsout.design.export import lights, netlists
+from lightsout.design.pins import CONTRACT, Pins
 from lightsout.formal.lights.puzzle import Puzzle
 from lightsout.proofs.engines.results import Job, Property, Result, Status, source_of
 from lightsout.proofs.lights.lemmas import walk
 from lightsout.proofs.lights.lemmas.digits import Unproven
 from lightsout.proofs.lights.ports_only import by_the_checker
 from lightsout.proofs.standalone import run_as_script
-from lightsout.toolchain import yosys
 from lightsout.toolchain.gates.netlist import Netlist
 
 _UP_TO_8 = list(itertools.product(range(1, 9), range(1, 9)))
@@ -36,9 +36,11 @@ def name_of(puzzle: Puzzle) -> str:
     return f"family.{kind}.{puzzle.rows}x{puzzle.cols}"
 
 
-def prove(puzzle: Puzzle, verilog: str | None, folder: Path, seconds: float) -> Iterator[Result]:
+def prove(
+    puzzle: Puzzle, verilog: str | None, pins: Pins, folder: Path, seconds: float
+) -> Iterator[Result]:
     """Prove a Verilog file, or the one that `lightsout export` writes for the puzzle."""
-    core = yosys.gates_of_verilog(verilog or lights.verilog(reference.core_for(puzzle)))
+    core = netlists.read_back(verilog or lights.verilog(reference.core_for(puzzle)), pins)
     yield by_lemmas(name_of(puzzle), core, puzzle, folder, seconds)
 
 
@@ -57,13 +59,15 @@ def by_lemmas(name: str, core: Netlist, puzzle: Puzzle, folder: Path, seconds: f
     return Result(name, Status.PROVEN, log=log.name)
 
 
-def job(puzzle: Puzzle, title: str = "", verilog: str | None = None) -> Job:
+def job(puzzle: Puzzle, title: str = "", verilog: str | None = None, pins: Pins = CONTRACT) -> Job:
     """The job for one core."""
     name, place = name_of(puzzle), (puzzle.rows, puzzle.cols)
     words = f"The {puzzle} core keeps: {', '.join(puzzle.rules)}."
     engine = "lemmas: BDDs and z3" if puzzle.fewest else "lemmas: BDDs"
     claim = Property(name, words, engine, _SOURCE, place)
-    return Job(name, title, [claim], functools.partial(prove, puzzle, verilog), 300, slow=True)
+    return Job(
+        name, title, [claim], functools.partial(prove, puzzle, verilog, pins), 300, slow=True
+    )
 
 
 _SOURCE = source_of(prove)

@@ -32,7 +32,9 @@ def test_every_rule_has_a_fault():
 def test_a_fault_is_found(monkeypatch, tmp_path, rule, file, old, new):
     user, name = (peripheral, "Registers") if file == REGISTERS else (registers, "Exchange")
     monkeypatch.setattr(user, name, edited(file, old, new)[name])
-    results = {r.name: r for r in proof.job(lambda: LightsOut(2, 3), "bus").run(tmp_path, 180)}
+    results = {
+        r.name: r for r in proof.job("wishbone", lambda: LightsOut(2, 3), "bus").run(tmp_path, 180)
+    }
     assert results[f"bus.{rule}"].status == "failed"
     assert (tmp_path / results[f"bus.{rule}"].waveform).exists()
     assert not any(result.status.passed for result in results.values())
@@ -48,5 +50,7 @@ def test_a_fault_is_found(monkeypatch, tmp_path, rule, file, old, new):
 )
 def test_a_fault_in_the_wiring_to_the_core_is_found(monkeypatch, tmp_path, rule, old, new):
     monkeypatch.setattr(peripheral, "plug", edited("design/socket.py", old, new)["plug"])
-    results = {r.name: r for r in proof.job(lambda: LightsOut(2, 3), "bus").run(tmp_path, 180)}
+    results = {
+        r.name: r for r in proof.job("wishbone", lambda: LightsOut(2, 3), "bus").run(tmp_path, 180)
+    }
     assert results[f"bus.{rule}"].status == "failed"

@@ -8,6 +8,7 @@ import pytest
 
 from helpers import replaced
 from lightsout.design.export import bus, sudoku
+from lightsout.design.export.form import Form
 from lightsout.design.lights.core import LightsOut
 from lightsout.proofs.bus import shipped
 from lightsout.proofs.engines import equivalence
@@ -125,10 +126,10 @@ def test_a_fault_in_the_sudoku_text_fails(right, wrong, place, tmp_path, monkeyp
 
 def test_the_text_that_is_given_is_the_one_that_is_proven(tmp_path):
     core = functools.partial(LightsOut, 1, 2, fewest=True)  # its export drops a flip-flop
-    verilog = bus.verilog(core())
-    assert [r.status for r in shipped.job(core, verilog).run(tmp_path, 60)] == ["proven"] * 2
+    verilog = bus.verilog(core(), form := Form("wishbone"))
+    assert [r.status for r in shipped.job(core, form, verilog).run(tmp_path, 60)] == ["proven"] * 2
     faulty = replaced(verilog, "assign irq = ", "assign irq = wb_we ^ ")
-    result = next(shipped.job(core, faulty).run(tmp_path, 60))
+    result = next(shipped.job(core, form, faulty).run(tmp_path, 60))
     assert (result.status, result.detail) == ("failed", "bit 0 of the output irq differs")
 
 

@@ -9,6 +9,7 @@ from lightsout.checker import reference
 from lightsout.checker.search import random_runs, verdict
 from lightsout.checker.search.dut_with_monitor import DutWithMonitor
 from lightsout.design.export import netlists
+from lightsout.design.pins import CONTRACT
 from lightsout.formal.lights.puzzle import Puzzle
 from lightsout.proofs.lights import family
 from lightsout.proofs.lights.lemmas import walk
@@ -53,7 +54,7 @@ FAULTS = {
 
 @pytest.mark.parametrize("puzzle", [*KINDS, Puzzle(5, 5, fewest=True), Puzzle(32, 32)], ids=repr)
 def test_a_core_is_proven(puzzle, tmp_path):
-    [result] = family.prove(puzzle, None, tmp_path, 120)
+    [result] = family.prove(puzzle, None, CONTRACT, tmp_path, 120)
     assert result.status == "proven"
     assert "The lemmas hold" in (tmp_path / result.log).read_text()
 

@@ -1,0 +1,1 @@
+"""What must hold of the AXI4-Lite front to the registers."""
