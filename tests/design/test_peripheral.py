@@ -6,6 +6,7 @@ import re
 import shutil
 import subprocess
 import textwrap
+from itertools import chain
 from pathlib import Path
 
 import pytest
@@ -22,10 +23,28 @@ from sudoku_oracle import INKALA
 
 BENCH = Path(__file__).with_name("peripheral_tb.cpp")
 MANUAL = (ROOT / "docs/registers.md").read_text()
+# Memory stands in for a 1×2 core that has its answer. The bench replaces these loads and stores.
+IN_MEMORY = """
+#include <assert.h>
+#include <stddef.h>
+#include "lightsout.h"
+
+int main(void) {
+    static uint32_t words[256];
+    lightsout_registers *core = (lightsout_registers *)words;
+    uint8_t cells[2] = {1, 0};
+    words[1] = 0x010201, words[3] = 1, words[128] = 1;
+    assert(lightsout_solve(core, 1, 2, cells, cells, 0) == LIGHTSOUT_REFUSED && !words[2]);
+    words[0] = 0x4C4F3101;
+    assert(lightsout_solve(core, 1, 2, cells, cells, 0) == LIGHTSOUT_SOLVED);
+    assert(words[64] == 2 && words[2] == 1 && cells[0] == 0 && cells[1] == 1);
+    return 0;
+}
+"""
 
 
-def run_in_verilator(folder, command, puzzles, bits):
-    """The peripheral's identity, and each puzzle's status, cycles and key."""
+def run_in_verilator(folder, command, puzzles, limits):
+    """The peripheral's identity, and each puzzle's result, cycles and key."""
     flags = ["--bus", "wishbone", "-o", "dut.v", "--header", "lightsout.h"]
     assert lightsout(*command.split(), *flags, cwd=folder).returncode == 0
     shutil.copy(BENCH, folder)  # Verilator's makefile takes no path with a space in it
@@ -41,24 +60,25 @@ def run_in_verilator(folder, command, puzzles, bits):
     ]
     build += ["-CFLAGS", "-I..", "-MAKEFLAGS", "OPT_FAST=-O0 OPT_GLOBAL=-O0"]
     subprocess.run(build, cwd=folder, check=True, stdout=subprocess.DEVNULL)
-    rows = [int("".join(f"{n:0{bits}b}" for n in row), 2) for grid in puzzles for row in grid]
+    numbers = [chain([limit], *grid) for limit, grid in zip(limits, puzzles, strict=True)]
     printed = subprocess.check_output(
         [folder / "obj_dir/Vdut", "+verilator+rand+reset+2", "+verilator+seed+1"],
-        input=" ".join(map(str, rows)),
+        input=" ".join(map(str, chain(*numbers))),
         text=True,
+        timeout=300,
     )
     identity, *answers = [list(map(int, line.split())) for line in printed.splitlines()]
-    shifts = range(0, bits * len(puzzles[0][0]), bits)[::-1]
+    cols = len(puzzles[0][0])
     return identity, [
-        (status, cycles, [[row >> shift & 2**bits - 1 for shift in shifts] for row in key])
-        for status, cycles, *key in answers
+        (result, cycles, [key[n : n + cols] for n in range(0, len(key), cols)])
+        for result, cycles, *key in answers
     ]
 
 
 def test_lights_out(tmp_path):
     rng = random.Random(0)
     boards = [[rng.choices((0, 1), k=5) for _ in range(5)] for _ in range(100)]
-    identity, answers = run_in_verilator(tmp_path, "export", boards, bits=1)
+    identity, answers = run_in_verilator(tmp_path, "export", boards, limits=[1] * 100)
     assert identity == [1, 5, 5, 1, 0]
     assert {status for status, _, _ in answers} == {1, 2}
     for board, (status, cycles, key) in zip(boards, answers, strict=True):
@@ -71,29 +91,47 @@ def test_lights_out(tmp_path):
     ]
 
 
+@pytest.mark.slow
+def test_three_colours_on_a_board_that_is_not_square(tmp_path):
+    rng = random.Random(0)
+    presses = [[rng.choices(range(3), k=17) for _ in range(4)] for _ in range(10)]
+    boards = [oracle.after([[0] * 17] * 4, key, states=3) for key in presses]
+    command = "export --rows 4 --cols 17 --states 3"
+    identity, answers = run_in_verilator(tmp_path, command, boards, limits=[2**32 - 1] * 10)
+    assert identity == [1, 4, 17, 2, 0]
+    for board, (result, _, key) in zip(boards, answers, strict=True):
+        assert result == 1 and oracle.clears(key, board, states=3)
+
+
 def test_sudoku(tmp_path):
     puzzles = [grids.shuffled(INKALA, random.Random(seed)) for seed in range(8)]
     puzzles += ["0" * 81, "82" + INKALA[2:]]
-    rows = [oracle.grid(textwrap.wrap(puzzle, 9)) for puzzle in puzzles]
-    identity, answers = run_in_verilator(tmp_path, "sudoku export", rows, bits=4)
+    expected = list(solve_sudokus(puzzles))
+    # The first try has too few cycles. The others have just enough.
+    limits = [expected[0].cycles // 2, *(each.cycles for each in expected)]
+    rows = [oracle.grid(textwrap.wrap(puzzle, 9)) for puzzle in [puzzles[0], *puzzles]]
+    identity, [timed_out, *answers] = run_in_verilator(tmp_path, "sudoku export", rows, limits)
     assert identity == [2, 9, 9, 4, 0]
-    assert {status for status, _, _ in answers} == {1, 2}
-    for expected, (_, cycles, key) in zip(solve_sudokus(puzzles), answers, strict=True):
+    assert timed_out == (0, 0, [[0] * 9] * 9)
+    assert {result for result, _, _ in answers} == {1, 2}
+    for each, (_, cycles, key) in zip(expected, answers, strict=True):
         grid = "".join(str(cell) for row in key for cell in row)
-        assert (grid, cycles) == (expected.grid or "0" * 81, expected.cycles)
+        assert (grid, cycles) == (each.grid or "0" * 81, each.cycles)
 
 
-@pytest.mark.parametrize("language", ["-x c -std=c99", "-x c++ -std=c++11"])
-def test_the_header_compiles_and_its_struct_has_the_offsets(tmp_path, language):
+@pytest.mark.parametrize("language", ["-x c -std=c99", "-x c++ -std=c++11", "-x c++ -std=c++20"])
+def test_the_header_works_on_plain_memory_and_its_struct_has_the_offsets(tmp_path, language):
     (tmp_path / "lightsout.h").write_text(c_header())
-    [example] = re.findall(r"(?s)```c\n(.*?)```", MANUAL)
+    examples = re.findall(r"(?s)```c\n(.*?)```", (ROOT / "docs/integration.md").read_text())
+    assert examples
     checks = [
         f"typedef char at_{r.name}[offsetof(lightsout_registers, {r.name}) == {r.offset} ? 1 : -1];"
         for r in register_map.REGISTERS
     ]
-    source = "\n".join(['#include <stddef.h>\n#include "lightsout.h"', example, *checks, ""])
-    flags = f"{language} -pedantic -Wall -Wextra -Werror -fsyntax-only -I. -".split()
+    source = "\n".join([IN_MEMORY, *examples, *checks, ""])
+    flags = f"{language} -pedantic -Wall -Wextra -Wconversion -Werror -I. -o program -".split()
     subprocess.run([needs("g++"), *flags], input=source, text=True, cwd=tmp_path, check=True)
+    subprocess.run([tmp_path / "program"], check=True, timeout=60)
 
 
 def test_the_manual_has_the_current_table():
