@@ -8,7 +8,7 @@ from lightsout.design.bus import register_map as regs
 from lightsout.design.bus.register_map import Identity
 from lightsout.design.link import frames
 from lightsout.host import link
-from lightsout.host.link import Link
+from lightsout.host.link import Link, Request, reading, writing
 from lightsout.solvers.answer import Answer
 from lightsout.toolchain.errors import Refused, ToolError
 
@@ -23,40 +23,44 @@ class Device:
 
     def solve(self, cells: Sequence[int], max_cycles: int) -> Answer:
         """Cells go row by row from the top left. Nothing is checked against the puzzle's rules."""
-        self._bus.write(self._words(cells))
-        self._control(start=1)
         limit = min(max_cycles, _MOST_CYCLES)
-        result, cycles = self._wait(limit)
+        # A busy core ignores a puzzle. An earlier host may have left it so, or the link may be
+        # repeating these steps.
+        result, cycles, words = self._wait(
+            limit, self._control(abort=1), self._loading(cells), self._control(start=1)
+        )
         if cycles > limit:
-            self.abort()
+            self._bus.run(self._control(abort=1))
             return Answer(None, None)
         if result == regs.RESULTS["solved"]:
-            return Answer(cycles, self._answer())
+            return Answer(cycles, self._answer(words))
         if result == regs.RESULTS["no_solution"]:
             return Answer(cycles, None)
         raise ToolError(f"{self.path} forgot the puzzle; the board may have been reset")
 
-    def abort(self) -> None:
-        self._control(abort=1)
+    def _control(self, **bits: int) -> list[Request]:
+        return [writing(self._base + regs.CONTROL.address, regs.CONTROL.pack(**bits))]
 
-    def _control(self, **bits: int) -> None:
-        self._bus.write({self._base + regs.CONTROL.address: regs.CONTROL.pack(**bits)})
+    def _wait(self, max_cycles: int, *first: list[Request]) -> tuple[int, int, list[int]]:
+        """The result, the cycles and the answer's words, once the core is done or past the limit.
 
-    def _wait(self, max_cycles: int) -> tuple[int, int]:
-        """The result and the cycles, once the core is done or past the limit."""
+        Most puzzles are solved before the next request has arrived, so the `first` steps and the
+        first look at the outcome share a round trip.
+        """
+        look = (  # in this order, so that the rest is final if the status is
+            [reading(self._base + regs.STATUS.address)],
+            [reading(self._base + regs.CYCLES.address)],
+            [reading(address) for address, _, _ in self._places(regs.ANSWER)],
+        )
+        *_, [word], [cycles], answer = self._bus.run(*first, *look)
         before, moved = 0, time.monotonic()
-        while True:
-            # In this order, so that the cycles are final if the status is.
-            status, cycles = regs.STATUS.unpack(self._read(regs.STATUS)), self._read(regs.CYCLES)
-            if not status["busy"] or cycles > max_cycles:
-                return status["result"], cycles
+        while (status := regs.STATUS.unpack(word))["busy"] and cycles <= max_cycles:
             if cycles != before:
                 before, moved = cycles, time.monotonic()
             elif time.monotonic() - moved > link.PATIENCE:
                 raise ToolError(f"the core on {self.path} is busy, and makes no progress")
-
-    def _read(self, register: regs.Register) -> int:
-        return self._bus.read([self._base + register.address])[0]
+            [word], [cycles], answer = self._bus.run(*look)
+        return status["result"], cycles, answer
 
     def _places(self, register: regs.Register) -> list[tuple[int, int, int]]:
         """Each word's address, its row, and the lowest of that row's bits that it holds."""
@@ -66,16 +70,16 @@ class Device:
             for place, bits in self.identity.places(row).items()
         ]
 
-    def _words(self, cells: Sequence[int]) -> dict[int, int]:
+    def _loading(self, cells: Sequence[int]) -> list[Request]:
         rows = [0] * self.identity.rows
         for number, cell in enumerate(cells):
             row = number // self.identity.cols
             rows[row] = rows[row] << self.identity.cell_bits | cell
-        return {at: rows[row] >> low & 0xFFFFFFFF for at, row, low in self._places(regs.PUZZLE)}
+        places = self._places(regs.PUZZLE)
+        return [writing(at, rows[row] >> low & 0xFFFFFFFF) for at, row, low in places]
 
-    def _answer(self) -> list[int]:
+    def _answer(self, words: Sequence[int]) -> list[int]:
         places, rows = self._places(regs.ANSWER), [0] * self.identity.rows
-        words = self._bus.read([address for address, _, _ in places])
         for (_, row, low), word in zip(places, words, strict=True):
             rows[row] |= word << low
         bits, columns = self.identity.cell_bits, range(self.identity.cols)[::-1]
@@ -84,22 +88,19 @@ class Device:
 
 @contextlib.contextmanager
 def opened(path: str, wanted: Sequence[Identity]) -> Iterator[list[Device]]:
-    """An idle core for each that is wanted. Whether it finds the fewest presses does not matter."""
+    """A core for each that is wanted. Whether it finds the fewest presses does not matter."""
     with link.opened(path) as bus:
-        found = list(_devices(path, bus))
-        by_name = {str(device.identity): device for device in found}
+        by_name = {str(device.identity): device for device in _devices(path, bus)}
         for identity in wanted:
             if str(identity) not in by_name:
                 held = " and ".join(by_name) or "no core that this version knows"
                 raise Refused(f"{path} has no core for {identity}: it holds {held}")
-        for device in found:
-            device.abort()  # an earlier host may have left it busy
         yield [by_name[str(identity)] for identity in wanted]
 
 
 def _devices(path: str, bus: Link) -> Iterator[Device]:
     for base in range(0, 2**frames.ADDRESS_WIDTH, 2**regs.ADDRESS_WIDTH):
-        id, shape = bus.read([base + regs.ID.address, base + regs.SHAPE.address])
+        [[id, shape]] = bus.run([reading(base + each.address) for each in (regs.ID, regs.SHAPE)])
         if regs.ID.unpack(id)["magic"] != regs.MAGIC:
             return
         yield Device(path, bus, base, Identity.unpack(id, shape))

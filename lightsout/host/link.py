@@ -25,11 +25,22 @@ _FIRST_RETRY, _SLOWEST_RETRY = 0.1, 0.5  # seconds without a reply
 _REPLY = re.compile(rb"[\x80-\xff][\x00-\x7f]{%d}" % (frames.length(frames.REPLY) - 1))
 
 
-class Link:
-    """Sends requests back to back, and again until each has a reply.
+Request = Mapping[str, int]
+"""The fields of a request frame, but for its tag."""
 
-    So the requests of one call may take effect in any order, and more than once. But the line
-    keeps its order, so none takes effect after a request of a later call.
+
+def reading(address: int) -> Request:
+    return {"address": address}
+
+
+def writing(address: int, word: int) -> Request:
+    return {"write": 1, "address": address, "data": word}
+
+
+class Link:
+    """Sends requests back to back, since each wait for a reply costs a USB bridge's latency.
+
+    The board needs no buffer for that: a reply is shorter than the next request.
     """
 
     def __init__(self, port: "serial.Serial") -> None:
@@ -37,32 +48,52 @@ class Link:
         # Replies to an earlier host may still be on their way, and must not be taken for ours.
         self._tag = random.SystemRandom().getrandbits(frames.TAG_WIDTH)
 
-    def read(self, addresses: Sequence[int]) -> list[int]:
-        return self._exchange([{"address": address} for address in addresses])
+    def run(self, *steps: Sequence[Request]) -> list[list[int]]:
+        """The words that each step's requests read. On a sound line it takes one round trip.
 
-    def write(self, words: Mapping[int, int]) -> None:
-        self._exchange([{"write": 1, "address": at, "data": word} for at, word in words.items()])
+        If a reply is missing, a later step may have run without an earlier one. All the steps are
+        then run again, each only when the one before is complete. So they must bear repeating
+        from the first, and the requests within a step may take effect in any order.
+        """
+        tagged = [self._tagged(step) for step in steps]
+        at_once = {tag: frame for step in tagged for tag, frame in step.items()}
+        words = self._exchange(at_once, resending=False)
+        if len(words) < len(at_once):
+            tagged = [self._tagged(step) for step in steps]  # late replies must not count
+            for step in tagged:
+                words |= self._exchange(step, resending=True)
+        return [[words[tag] for tag in step] for step in tagged]
 
-    def _exchange(self, requests: Sequence[Mapping[str, int]]) -> list[int]:
-        sent = {}
+    def _tagged(self, requests: Sequence[Request]) -> dict[int, bytes]:
+        """Their frames, each under a new tag."""
+        tagged = {}
         for request in requests:
             self._tag = (self._tag + 1) % 2**frames.TAG_WIDTH
-            sent[self._tag] = frames.encode(frames.REQUEST, tag=self._tag, **request)
+            tagged[self._tag] = frames.encode(frames.REQUEST, tag=self._tag, **request)
+        return tagged
+
+    def _exchange(self, sent: Mapping[int, bytes], resending: bool) -> dict[int, int]:
+        """The word for each tag. When replies stop coming, it sends the rest again, or gives up."""
         words: dict[int, int] = {}
         heard, pause = bytearray(), _FIRST_RETRY
-        answered = resend = time.monotonic()
-        while missing := [tag for tag in sent if tag not in words]:
-            if time.monotonic() - answered > PATIENCE:
-                raise Refused(self._no_reply(bool(heard)))
-            if time.monotonic() >= resend:
-                self._port.write(b"".join(sent[tag] for tag in missing))
-                resend, pause = time.monotonic() + pause, min(2 * pause, _SLOWEST_RETRY)
+        self._port.write(b"".join(sent.values()))
+        answered = time.monotonic()
+        resend = answered + pause
+        while True:
             for reply in self._replies(heard):
                 if reply["tag"] in sent and reply["tag"] not in words:
                     words[reply["tag"]], answered = reply["data"], time.monotonic()
                     pause = _FIRST_RETRY
                 resend = time.monotonic() + pause  # a device with a backlog needs no more of it
-        return [words[tag] for tag in sent]
+            missing, overdue = [tag for tag in sent if tag not in words], time.monotonic() >= resend
+            if not missing or (overdue and not resending):
+                return words
+            if time.monotonic() - answered > PATIENCE:
+                raise Refused(self._no_reply(bool(heard)))
+            if overdue:
+                self._port.write(b"".join(sent[tag] for tag in missing))
+                pause = min(2 * pause, _SLOWEST_RETRY)
+                resend = time.monotonic() + pause
 
     def _replies(self, heard: bytearray) -> list[dict[str, int]]:
         """The intact replies that have come. `heard` keeps what may be the start of another."""
@@ -98,6 +129,10 @@ def opened(path: str) -> Iterator[Link]:
         raise Refused(f"cannot open {path}: {cause}") from None
     try:
         port.reset_output_buffer()  # of what an earlier host left unsent
+        # An FTDI bridge holds a short reply back for 16 ms, unless Linux is asked for low latency.
+        # Other systems, and ports that have no such setting, refuse.
+        with contextlib.suppress(NotImplementedError, ValueError):
+            port.set_low_latency_mode(True)
         yield Link(port)
     except serial.SerialTimeoutException:
         raise Refused(f"{path} takes no data (waited {PATIENCE:g} s)") from None

@@ -159,7 +159,7 @@ def test_after_a_host_is_killed_in_mid_request(port, tmp_path, passed):
 def test_late_replies_to_an_earlier_host_are_not_believed(port):
     heard = []
     with relayed(port, lambda data: heard.append(data) or data) as path, link.opened(path) as bus:
-        assert bus.read([0]) == [0x4C4F3101]
+        assert bus.run([link.reading(0)]) == [[0x4C4F3101]]
     stale = re.findall(b"[\x80-\xff][\x00-\x7f]{10}(?![\x00-\x7f])", b"".join(heard))[0]
     with (
         relayed(
@@ -167,7 +167,7 @@ def test_late_replies_to_an_earlier_host_are_not_believed(port):
         ) as path,
         link.opened(path) as bus,
     ):
-        assert bus.read([256]) == [0x4C4F3102]
+        assert bus.run([link.reading(256)]) == [[0x4C4F3102]]
 
 
 def test_the_wrong_core_is_named(port, tmp_path):
@@ -192,12 +192,12 @@ def test_a_device_that_talks_nonsense_or_goes_away(port, monkeypatch):
     monkeypatch.setattr(link, "PATIENCE", 0.5)
     with relayed(port, lambda data: data[::-1] + frames.encode(frames.REQUEST)) as path:
         with pytest.raises(Refused, match="no valid reply"), link.opened(path) as bus:
-            bus.read([0])
+            bus.run([link.reading(0)])
     with contextlib.ExitStack() as plugged:
         _, path = plugged.enter_context(emulator.pseudo_terminal())
         with pytest.raises(ToolError, match="was lost"), link.opened(path) as bus:
             plugged.close()
-            bus.read([0])
+            bus.run([link.reading(0)])
 
 
 def test_ports_that_cannot_be_used(port, tmp_path):
@@ -233,14 +233,15 @@ def test_a_wrong_key_is_never_passed_on(port, monkeypatch, cycles, key, words):
 
 
 def test_a_wrong_grid_is_never_passed_on(port, monkeypatch):
-    monkeypatch.setattr(device.Device, "_answer", lambda _: list(map(int, SOLVED[::-1])))
+    monkeypatch.setattr(device.Device, "_answer", lambda *_: list(map(int, SOLVED[::-1])))
     with pytest.raises(ToolError, match="wrong grid"):
         sudoku.solve_all(port, [INKALA], 10_000)
 
 
 def test_a_board_that_forgets_its_puzzle_is_reported(port, monkeypatch):
     with device.opened(port, [Identity(1, 5, 5, 1)]) as [core]:
-        monkeypatch.setattr(core, "_control", lambda **_: None)
+        abort = core._control(abort=1)
+        monkeypatch.setattr(core, "_control", lambda **_: abort)
         with pytest.raises(ToolError, match="forgot the puzzle"):
             core.solve([0] * 25, 25)
 
