@@ -15,7 +15,7 @@ class Board:
     programmer: str  # the command that takes the bitstream's path
     sudoku: bool = False
     console: dict[str, str] = field(default_factory=dict)  # its pins; it needs Sudoku and an ECP5
-    high: str = ""  # pins of an ECP5 that must be driven high
+    pulled_up: str = ""  # pins of an ECP5 that must not be left to its default pull-down
 
     def cores(self) -> list[Core]:
         lights = LightsOut(fewest=True)
@@ -33,16 +33,19 @@ BOARDS = {
         "openFPGALoader -b ulx3s",
         sudoku=True,
         console={  # least significant bit first; + is the header's gp, and - its gn
-            "vga_red": _gpio("0+ 1+ 2+ 3+"),
-            "vga_blue": _gpio("0- 1- 2- 3-"),
-            "vga_green": _gpio("7+ 8+ 9+ 10+"),
-            "vga_hsync": _gpio("7-"),
-            "vga_vsync": _gpio("8-"),
+            "vga_red": _gpio("10- 9- 8- 7-"),
+            "vga_blue": _gpio("10+ 9+ 8+ 7+"),
+            "vga_green": _gpio("3- 2- 1- 0-"),
+            "vga_hsync": _gpio("3+"),
+            "vga_vsync": _gpio("2+"),
             "keyboard_clock": _gpio("22+"),
             "keyboard_data": _gpio("22-"),
             "mouse_clock": _gpio("23+"),
             "mouse_data": _gpio("23-"),
         },
-        high="L2",  # the ESP32's GPIO0, or else its firmware may reset the FPGA
+        # The ESP32's GPIO0 must be high, or else its firmware may reset the FPGA. It is F1 from
+        # board version 3.1.6, and L2 before. The other pin goes to the ESP32 too, so neither is
+        # driven.
+        pulled_up="F1 L2",
     ),
 }

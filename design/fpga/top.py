@@ -35,15 +35,15 @@ class Top(Elaboratable):
         hertz = platform.default_clk_frequency
         if board.console:
             oscillator = buffer("i", platform.request(platform.default_clk, dir="-")).i
-            clock.add_pll(m, oscillator, round(hertz), PIXEL_HERTZ)
+            clock.add_plls(m, oscillator, round(hertz), PIXEL_HERTZ)
             hertz = PIXEL_HERTZ
         system = System(board.cores(), round(hertz / BAUD), console=bool(board.console))
         m.submodules.system = system
 
         uart = platform.request("uart", dir="-")
         m.d.comb += [system.rx.eq(buffer("i", uart.rx).i), buffer("o", uart.tx).o.eq(system.tx)]
-        if board.high:
-            m.d.comb += extra("high", board.high, "o").o.eq(-1)
+        if board.pulled_up:
+            extra("pulled_up", board.pulled_up, "i", pull="UP")
         for name, pins in board.console.items():
             device, signal = name.split("_")
             ports = getattr(system, device)
