@@ -39,7 +39,7 @@ class Player:
         self.keyboard, self.mouse, self.monitor = Keyboard(), Mouse(), Monitor()
         devices = {"keyboard": self.keyboard, "mouse": self.mouse}
         self.bench, self.at = Bench(gates, 25.2e6, devices, self.monitor.listen), (320, 240)
-        self.bench.settle()
+        self.bench.wait(56_000)  # until the keyboard is enabled
 
     def click(self, place, buttons=1):
         """The button goes down with the last stretch of the way."""

@@ -23,15 +23,19 @@ def netlist(kind):
     return yosys.gates_to_simulate(to_rtlil(kind(HERTZ), "part"))
 
 
-def keyboard(half_period=30):
+def keyboard(half_period=30, plugged=True, model=ps2_devices.Keyboard):
     """The bench, the device, and the digits and arrows that come out."""
-    device, keys = ps2_devices.Keyboard(half_period), []
+    device, keys = model(half_period, self_test=500_000), []
+    device.plugged = plugged
 
     def listen(outputs):
         for key in map(KEYSTROKE.from_bits, filter(None, number(outputs["key"]).tolist())):
             keys.append(key.digit if key.typed else Arrow(key.arrow).name)
 
-    return Bench(Simulator(netlist(Keyboard)), HERTZ, {"pins": device}, listen), device, keys
+    bench = Bench(Simulator(netlist(Keyboard)), HERTZ, {"pins": device}, listen)
+    bench.settle()
+    bench.wait(60_000)  # the host allows for a mouse's second byte
+    return bench, device, keys
 
 
 def mouse(half_period=30, plugged=True):
@@ -59,10 +63,107 @@ def scramble(bench, device, seed):
     device.clock, device.data, device.plugged = 1, 1, plugged
 
 
+def assert_it_types(bench, device, keys, microseconds):
+    """After a while a 2 is typed, and nothing else has come out."""
+    bench.wait(microseconds)
+    device.tap(0x1E)
+    bench.settle()
+    assert keys == [2]
+
+
+class Eager(ps2_devices.Keyboard):
+    """It types without being enabled, and sends what it had left even after a command."""
+
+    def tap(self, code):
+        self.enabled = True
+        super().tap(code)
+
+    def obey(self, command):
+        left = list(self.outbox)
+        super().obey(command)
+        self.outbox.extend(left)
+
+
+class Mute(Eager):
+    """It types, but replies to no command."""
+
+    def obey(self, command):
+        pass
+
+
+class Fussy(ps2_devices.Keyboard):
+    """The self-test at power-up will not do: it types only after a reset from the host."""
+
+    was_reset = False
+
+    def power_up(self):
+        super().power_up()
+        self.was_reset = False
+
+    def obey(self, command):
+        super().obey(command)
+        self.was_reset |= command == 0xFF
+        self.enabled &= self.was_reset
+
+
+@SPEEDS
+def test_a_keyboard_that_is_silent_until_it_is_enabled_types(half_period):
+    bench, device, keys = keyboard(half_period)
+    assert_it_types(bench, device, keys, 1_100_000)
+    assert device.commands == [0xFF, 0xF4]
+
+
+@pytest.mark.parametrize("model", [Eager, Mute])
+def test_a_keyboard_need_not_wait_to_be_enabled(model):
+    bench, device, keys = keyboard(plugged=False, model=model)
+    device.plugged = True
+    assert_it_types(bench, device, keys, 1)
+    assert device.commands == []
+    keys.clear()
+    assert_it_types(bench, device, keys, 1_600_000)
+    assert device.commands[0] == 0xFF
+
+
+@pytest.mark.parametrize("late", [10_000, 700_000, 945_000])
+def test_a_keyboard_may_be_plugged_in_late(late):
+    bench, device, keys = keyboard(plugged=False, model=Fussy)
+    bench.wait(late)
+    device.power_up()
+    assert_it_types(bench, device, keys, 1_100_000)
+
+
+def test_a_keyboard_may_be_plugged_in_again():
+    bench, device, keys = keyboard(model=Fussy)
+    device.power_up()
+    assert_it_types(bench, device, keys, 1_100_000)
+    assert device.commands == [0xFF, 0xF4] * 2
+
+
+def test_a_keyboard_that_greets_with_bad_parity_is_started():
+    bench, device, keys = keyboard()
+    device.enabled = False
+    device.send(bad_parity(0xAA))
+    assert_it_types(bench, device, keys, 30_000)
+
+
+def test_replies_are_not_keys():
+    bench, device, keys = keyboard()
+    # Acknowledge, resend, echo, a failed self-test, an overrun, an identity, and a passed test.
+    device.send(0xFA, 0xFE, 0xEE, 0xFC, 0x00, 0xAB, 0x83, 0xAA)
+    assert_it_types(bench, device, keys, 600_000)
+
+
+@pytest.mark.parametrize("prefix, code", [(0xF0, 0x16), (0xE0, 0x75)])
+def test_an_acknowledge_does_not_use_up_a_damaged_prefix(prefix, code):
+    bench, device, keys = keyboard(model=Eager)
+    device.send(bad_parity(prefix), code)
+    assert_it_types(bench, device, keys, 30_000)
+    assert device.commands == [0xFF, 0xF4, 0xF4]
+
+
 @SPEEDS
 def test_each_key_counts_once(half_period):
     bench, device, keys = keyboard(half_period)
-    device.send(0xAA)  # its greeting
     keypad = [0x70, 0x69, 0x72, 0x7A, 0x6B, 0x73, 0x74, 0x6C, 0x75, 0x7D]
     arrows, erasers = [0xE075, 0xE072, 0xE06B, 0xE074], [0x66, 0x29, 0xE071]
     for code in [*device.DIGITS, 0x1C, *keypad, 0xE070, 0xE07D, *arrows, *erasers]:
@@ -87,10 +188,7 @@ def test_each_key_counts_once(half_period):
 def test_damage_types_nothing_and_the_next_key_works(damaged):
     bench, device, keys = keyboard()
     device.send(*damaged)
-    device.pause(30_000)
-    device.tap(0x1E)
-    bench.settle()
-    assert keys == [2]
+    assert_it_types(bench, device, keys, 30_000)
 
 
 def test_a_glitch_on_the_clock_is_no_bit():
@@ -111,9 +209,7 @@ def test_a_keyboard_works_after_a_wiggled_plug(seed):
     scramble(bench, device, seed)
     bench.wait(30_000)
     keys.clear()
-    device.tap(0x1E)
-    bench.settle()
-    assert keys == [2]
+    assert_it_types(bench, device, keys, 1_200_000)
 
 
 @SPEEDS

@@ -50,9 +50,6 @@ class Device:
     def pause(self, microseconds):
         self.outbox.append(microseconds)
 
-    def obey(self, command):
-        raise AssertionError("this device expects no command")
-
     def _send(self, bits):
         for bit in bits:
             if not self.host_clock:  # inhibited: the frame is given up
@@ -80,7 +77,6 @@ class Device:
         command = sum(bit << n for n, bit in enumerate(bits[:8]))
         assert bits[:10] == frame(command)[1:], "a bad frame from the host"
         self.commands.append(command)
-        self.outbox.clear()
         self.obey(command)
         yield 50
 
@@ -94,16 +90,7 @@ def bad_parity(byte):
     return [bit ^ (n == 9) for n, bit in enumerate(frame(byte))]
 
 
-class Keyboard(Device):
-    DIGITS = (0x45, 0x16, 0x1E, 0x26, 0x25, 0x2E, 0x36, 0x3D, 0x3E, 0x46)
-    UP, DOWN, LEFT, RIGHT, DELETE = 0xE075, 0xE072, 0xE06B, 0xE074, 0xE071
-
-    def tap(self, code):
-        prefix = [code >> 8] * (code > 255)
-        self.send(*prefix, code & 255, *prefix, 0xF0, code & 255)
-
-
-class Mouse(Device):
+class Sleeper(Device):
     """It reports nothing until it is enabled. `self_test` is in microseconds."""
 
     def __init__(self, half_period=30, self_test=500):
@@ -113,14 +100,30 @@ class Mouse(Device):
     def power_up(self):
         self.plugged, self.enabled = True, False
         self.pause(self.self_test)
-        self.send(0xAA, 0x00)
+        self.send(*self.GREETING)
 
     def obey(self, command):
         assert command in (0xFF, 0xF4)
+        self.outbox.clear()
         self.send(0xFA)
         self.enabled = True
         if command == 0xFF:
             self.power_up()
+
+
+class Keyboard(Sleeper):
+    GREETING = (0xAA,)
+    DIGITS = (0x45, 0x16, 0x1E, 0x26, 0x25, 0x2E, 0x36, 0x3D, 0x3E, 0x46)
+    UP, DOWN, LEFT, RIGHT, DELETE = 0xE075, 0xE072, 0xE06B, 0xE074, 0xE071
+
+    def tap(self, code):
+        prefix = [code >> 8] * (code > 255)
+        if self.enabled:
+            self.send(*prefix, code & 255, *prefix, 0xF0, code & 255)
+
+
+class Mouse(Sleeper):
+    GREETING = (0xAA, 0x00)
 
     def report(self, right=0, up=0, buttons=0):
         assert self.enabled

@@ -6,7 +6,8 @@ from amaranth.hdl import Cat, Module, Signal
 from amaranth.lib import data, wiring
 from amaranth.lib.wiring import Out
 
-from lightsout.design.console.inputs.ps2 import Ps2Host, Ps2Port, Timer
+from lightsout.design.console.inputs.ps2 import Ps2Host, Timer
+from lightsout.design.console.inputs.startup import ACKNOWLEDGE, PASSED, StartingPort
 
 
 class Arrow(enum.Enum):
@@ -31,8 +32,9 @@ _ARROWS = {0x175: Arrow.UP, 0x172: Arrow.DOWN, 0x16B: Arrow.LEFT, 0x174: Arrow.R
 
 
 class Keyboard(Ps2Host):
-    """Reports presses of the keys that the games use. It needs no start-up exchange.
+    """Starts the keyboard, and reports presses of the keys that the games use.
 
+    Keys count whether or not it has been started: no reply to a command has the code of a key.
     A damaged byte may have been a prefix, so the code that follows it closely is dropped.
     """
 
@@ -40,22 +42,29 @@ class Keyboard(Ps2Host):
 
     def elaborate(self, platform: object) -> Module:
         m = Module()
-        m.submodules.port = port = Ps2Port(self.hertz)
+        m.submodules.port = port = StartingPort(self.hertz)
         wiring.connect(m, port.pins, wiring.flipped(self.pins))
         code, timer = port.received.payload, Timer(m, self.hertz, _GAP)
         ignored, extended = Signal(), Signal()
 
+        # A keyboard that is plugged in reports its self-test. Some do so with bad parity, over and
+        # over, until they hear from the host.
+        m.d.comb += port.reset_again.eq(port.received.valid & (code == PASSED))
+        m.d.comb += port.enable_again.eq(port.fault)
+        # An acknowledge may come between the codes of a key, and must not use up their prefix.
+        arrives = port.received.valid & (code != ACKNOWLEDGE)
+
         m.d.sync += self.key.eq(0)
-        with m.If(port.fault | port.received.valid & (code == _RELEASED)):
+        with m.If(port.fault | arrives & (code == _RELEASED)):
             m.d.sync += ignored.eq(1)
             timer.start(_GAP)
-        with m.Elif(port.received.valid & (code == _EXTENDED)):
+        with m.Elif(arrives & (code == _EXTENDED)):
             m.d.sync += extended.eq(1)
             timer.start(_GAP)
-        with m.Elif(port.received.valid | timer.over):
+        with m.Elif(arrives | timer.over):
             m.d.sync += [ignored.eq(0), extended.eq(0)]
 
-        with m.If(port.received.valid & ~ignored), m.Switch(Cat(code, extended)):
+        with m.If(arrives & ~ignored), m.Switch(Cat(code, extended)):
             for digit, codes in enumerate(zip(_TOP_ROW, _KEYPAD, strict=True)):
                 with m.Case(*codes, *_ERASERS * (digit == 0)):
                     m.d.sync += [self.key.typed.eq(1), self.key.digit.eq(digit)]

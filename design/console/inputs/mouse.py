@@ -4,7 +4,8 @@ from amaranth.hdl import Cat, Module, Mux, Signal, Value, signed
 from amaranth.lib import data, stream, wiring
 from amaranth.lib.wiring import In, Out
 
-from lightsout.design.console.inputs.ps2 import Ps2Host, Ps2Port, Timer
+from lightsout.design.console.inputs.ps2 import Ps2Host, Timer
+from lightsout.design.console.inputs.startup import StartingPort
 from lightsout.design.console.vga import HEIGHT, WIDTH
 
 REPORT = data.StructLayout({"left": 1, "right": 1, "dx": signed(9), "dy": signed(9)})
@@ -13,15 +14,11 @@ REPORT = data.StructLayout({"left": 1, "right": 1, "dx": signed(9), "dy": signed
 _HEADER = data.StructLayout(
     dict.fromkeys(["left", "right", "middle", "one", "x_sign", "y_sign", "x_over", "y_over"], 1)
 )
-_RESET, _ENABLE, _ACKNOWLEDGE, _PASSED = 0xFF, 0xF4, 0xFA, 0xAA
-# In seconds.
-_SELF_TEST = 1.0
-_REPLY = 50e-3  # 17 ms for a command to go out, and 20 ms for its reply
-_GAP = 20e-3  # within a packet
+_GAP = 20e-3  # the longest pause within a packet, in seconds
 
 
 class Mouse(Ps2Host):
-    """Resets the mouse once a second until it answers, enables it, and reads its packets.
+    """Starts the mouse, and reads its packets.
 
     After a damaged or unfinished packet it sends "enable" again, which makes the mouse begin a new
     packet. That also starts a mouse that is plugged in later: the two bytes that a mouse sends at
@@ -32,43 +29,27 @@ class Mouse(Ps2Host):
 
     def elaborate(self, platform: object) -> Module:
         m = Module()
-        m.submodules.port = port = Ps2Port(self.hertz)
+        m.submodules.port = port = StartingPort(self.hertz)
         wiring.connect(m, port.pins, wiring.flipped(self.pins))
         arrives, byte = port.received.valid, port.received.payload
-        timer, header, across = Timer(m, self.hertz, _SELF_TEST), Signal(_HEADER), Signal(8)
-
-        def go(state: str, condition: Value, seconds: float = 0) -> None:
-            with m.If(condition):
-                timer.start(seconds)
-                m.next = state
+        timer, header, across = Timer(m, self.hertz, _GAP), Signal(_HEADER), Signal(8)
 
         with m.FSM():
-            with m.State("reset"):
-                m.d.comb += [port.send.valid.eq(1), port.send.payload.eq(_RESET)]
-                go("self-test", port.send.ready, _SELF_TEST)
-            with m.State("self-test"):
-                go("reset", timer.over)
-                go("identity", arrives & (byte == _PASSED), _REPLY)
-            with m.State("identity"):
-                go("enable", arrives | timer.over)
-            with m.State("enable"):
-                m.d.comb += [port.send.valid.eq(1), port.send.payload.eq(_ENABLE)]
-                go("acknowledge", port.send.ready, _REPLY)
-            with m.State("acknowledge"):
-                go("reset", timer.over)
-                go("header", arrives & (byte == _ACKNOWLEDGE))
-            with m.State("header"):
+            with m.State("header"), m.If(port.started):
                 m.d.sync += header.eq(byte)
-                go("enable", arrives | port.fault)
-                go("x", arrives & _HEADER(byte).one, _GAP)
+                timer.go("damaged", arrives | port.fault)
+                timer.go("x", arrives & _HEADER(byte).one, _GAP)
             with m.State("x"):
                 m.d.sync += across.eq(byte)
-                go("enable", port.fault | timer.over)
-                go("y", arrives, _GAP)
+                timer.go("damaged", port.fault | timer.over)
+                timer.go("y", arrives, _GAP)
             with m.State("y"):
                 m.d.comb += self.reports.valid.eq(arrives)
-                go("enable", port.fault | timer.over)
-                go("header", arrives)
+                timer.go("damaged", port.fault | timer.over)
+                timer.go("header", arrives)
+            with m.State("damaged"):
+                m.d.comb += port.enable_again.eq(1)
+                m.next = "header"
 
         report = self.reports.payload
         m.d.comb += [report.left.eq(header.left), report.right.eq(header.right)]

@@ -34,6 +34,12 @@ class Timer:
     def start(self, seconds: float) -> None:
         self._m.d.sync += self._left.eq(round(seconds * self._hertz))
 
+    def go(self, state: str, condition: Value, seconds: float = 0) -> None:
+        """On a condition, the module's state machine enters `state`, with this much time."""
+        with self._m.If(condition):
+            self.start(seconds)
+            self._m.next = state
+
     @property
     def over(self) -> Value:
         return self._left == 0
