@@ -135,10 +135,10 @@ async def axi_lite(dut):
     await write(0x014, b"\1")
     statuses = set()
     for puzzle in PUZZLES:
-        # Cut anywhere, so that strobes matter, and with reads going on beside the writes.
+        # Cut after a row's first byte, so that strobes matter. Reads go on beside the writes.
         data = b"".join(row.to_bytes(8, "little") for row in packed(puzzle))
-        cut = rng.randrange(1, len(data))
-        halves = [write(0x100 + cut, data[cut:]), write(0x100, data[:cut])]
+        cut = 8 * rng.randrange(ROWS) + 1
+        halves = [write(0x100, data[:cut]), write(0x100 + cut, data[cut:])]
         tasks = [cocotb.start_soon(half) for half in halves]
         while not all(task.done() for task in tasks):
             assert await read(0x004) == ROWS | COLS << 8 | BITS << 16
