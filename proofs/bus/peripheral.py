@@ -93,7 +93,7 @@ def _jobs(bus: str) -> list[Job]:
     run = functools.partial(cover, bus, claims)
     largest = functools.partial(LightsOut, 32, 32, 3)
     return [
-        job(bus, LightsOut, f"{prefix}.5x5", "5×5 Lights Out", slow=False),
+        job(bus, LightsOut, f"{prefix}.5x5", "5×5 Lights Out", slow=bus != "wishbone"),
         Job(f"{prefix}.cover", f"{title}: covers", claims, run, slow=True),
         job(bus, Sudoku, f"{prefix}.sudoku", "9×9 Sudoku"),
         job(bus, largest, f"{prefix}.largest", "32×32, three colours"),

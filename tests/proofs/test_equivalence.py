@@ -143,3 +143,9 @@ def test_a_fault_in_the_core_inside_fails(tmp_path):
 
     result = shipped.core_inside(functools.partial(Contrary, 2, 2), "it", tmp_path, 60)
     assert result.status is Status.FAILED and result.trace.rule == "ready"
+
+
+def test_a_reset_of_the_wrong_level_fails(tmp_path):
+    core, form = functools.partial(LightsOut, 1, 2), Form("wishbone", reset_high=True)
+    active_low = bus.verilog(core(), Form("wishbone")).replace("resetn", "reset")
+    assert next(shipped.job(core, form, active_low).run(tmp_path, 60)).status == "failed"

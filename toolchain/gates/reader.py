@@ -63,6 +63,7 @@ class _Reader:
                 word = self.builder.input(name, len(port["bits"]))
                 self.wires.update(zip(port["bits"], word, strict=True))
         flip_flops = self._sort_cells()
+        self._trim_names(flip_flops)
         registers = self._group(flip_flops)
         for name, nets in registers.items():
             self.wires.update(zip(nets, self.builder.register(name, len(nets)), strict=True))
@@ -102,6 +103,13 @@ class _Reader:
             elif cell["type"] != "$scopeinfo":
                 raise Refused(f"a cell of type {cell['type']} is not supported")
         return flip_flops
+
+    def _trim_names(self, flip_flops: Mapping[_Net, _Cell]) -> None:
+        """A word keeps its name when Yosys has dropped its top bits, which nothing reads."""
+        driven = {*flip_flops, *self.drivers, *self.wires}
+        for name, entry in self.named.items():
+            width = max((n + 1 for n, net in enumerate(entry["bits"]) if net in driven), default=0)
+            self.named[name] = entry | {"bits": entry["bits"][: width or None]}
 
     def _group(self, flip_flops: Mapping[_Net, _Cell]) -> dict[str, list[_Net]]:
         """Gather flip-flops into registers, under the designer's names where there are any."""
