@@ -32,6 +32,7 @@ class Exchange(wiring.Component):
                 "core": In(Socket(row_width)),  # the core's handshake and reset
                 "start": In(1),  # offer the puzzle; ignored unless idle
                 "abort": In(1),  # go idle at once, and drop the verdict
+                "skip": In(1),  # pass over this key, and wait for the core's next answer
                 "puzzle": In(data.ArrayLayout(row_width, rows)),  # must hold still while offered
                 "phase": Out(Phase),  # how far the puzzle has got
                 "store": Out(rows),  # bit n: row n of the key is on `key_row` now
@@ -74,7 +75,9 @@ class Exchange(wiring.Component):
             with m.Case(Phase.COLLECT), m.If(core.key_valid):
                 m.d.comb += self.store.eq(1 << row)
                 next_row(Phase.IDLE)
-                with m.If(last):
+                with m.If(last & self.skip):
+                    m.d.sync += self.phase.eq(Phase.WAIT)
+                with m.Elif(last):
                     end(PuzzleVerdict.SOLVED)
 
         with m.If(self.abort):

@@ -14,6 +14,7 @@ class Socket(wiring.Signature):
 
     1. A user holds `resetn` low whenever it has no use for the core.
     2. After it raises `resetn`, it waits for `ready`: the core may be serving someone else.
+    3. A core that enumerates goes on to the next solution after each key, until it is reset.
     """
 
     def __init__(self, row_width: int) -> None:
@@ -23,9 +24,11 @@ class Socket(wiring.Signature):
 def plug(m: Module, core: wiring.Component, socket: Any, name: str = "core") -> None:
     """Add a core to a module, in the socket of its user."""
     m.submodules[name] = ResetInserter(~socket.resetn)(core)
-    for port, member in core.signature.members.items():
+    for port, member in Handshake(len(core.board_row)).members.items():
         inner, outer = getattr(core, port), getattr(socket, port)
         m.d.comb += inner.eq(outer) if member.flow == In else outer.eq(inner)
+    if "more" in core.signature.members:
+        m.d.comb += core.more.eq(1)
 
 
 class Splitter(wiring.Component):

@@ -8,6 +8,7 @@ if TYPE_CHECKING:
     from lightsout.checker.report import Report
     from lightsout.checking import check
     from lightsout.solvers.lights.solver import Solution, random_board, solve
+    from lightsout.solvers.sudoku.setter import random_sudoku
     from lightsout.solvers.sudoku.solver import SudokuResult, solve_sudoku, solve_sudokus
     from lightsout.toolchain.errors import Refused
 
@@ -18,6 +19,7 @@ __all__ = [
     "SudokuResult",
     "check",
     "random_board",
+    "random_sudoku",
     "solve",
     "solve_sudoku",
     "solve_sudokus",
@@ -37,6 +39,7 @@ _HOMES = {
     "Solution": "solvers.lights.solver",
     "random_board": "solvers.lights.solver",
     "solve": "solvers.lights.solver",
+    "random_sudoku": "solvers.sudoku.setter",
     "SudokuResult": "solvers.sudoku.solver",
     "solve_sudoku": "solvers.sudoku.solver",
     "solve_sudokus": "solvers.sudoku.solver",

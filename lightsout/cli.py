@@ -24,7 +24,7 @@ _COMMANDS = {
     "solve": "solve boards with the fewest presses, in software or on an FPGA",
     "random": "print a solvable board",
     "export": "write the core as Verilog",
-    "sudoku": "solve Sudoku on its core, or write that core as Verilog",
+    "sudoku": "solve or make Sudoku on its core, or write that core as Verilog",
     "play": "play both puzzles in a browser, on the proven gates",
     "build": "build a bitstream for an FPGA board",
     "emulate": "serve a simulated board on a pseudo-terminal",

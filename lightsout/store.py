@@ -27,7 +27,15 @@ PROOFS = Inputs(
 )
 BUILDS = Inputs(("design", "toolchain", "host", "store.py"), (*cache.GATE_TOOLS, *_FPGA_TOOLS))
 PLAY = Inputs(
-    ("play/site.py", "checker/reference.py", "design", "formal", "toolchain"), cache.GATE_TOOLS
+    (
+        "play/site.py",
+        "solvers/sudoku/driver.py",
+        "checker/reference.py",
+        "design",
+        "formal",
+        "toolchain",
+    ),
+    cache.GATE_TOOLS,
 )
 # Benchmarks time whole commands, so they depend on the whole package.
 BENCHMARKS = Inputs((".",), (*PROOFS.tools, *_FPGA_TOOLS, *_TIMED_TOOLS))

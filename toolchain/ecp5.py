@@ -23,6 +23,12 @@ class Routed:
     block_rams: int
     mhz: float
 
+    def __str__(self) -> str:
+        area = (
+            f"{self.luts:,} LUT4, {self.flip_flops:,} flip-flops and {self.block_rams} block RAMs"
+        )
+        return f"{area}, routed at {self.mhz} MHz: {METHOD}"
+
 
 def route(verilog: str, seconds: float = 1800) -> Routed:
     """Synthesise, place and route a design."""

@@ -19,7 +19,8 @@ def identity(core: Core) -> Identity:
         raise ValueError(f"core must be a LightsOut or a Sudoku, not {core!r}")
     if isinstance(core, Sudoku):
         size = core.box**2
-        return Identity(KINDS["sudoku"], size, size, len(core.board_row) // size)
+        bits = len(core.board_row) // size
+        return Identity(KINDS["sudoku"], size, size, bits, enumerates=int(core.enumerates))
     return Identity(KINDS["lights_out"], core.rows, core.cols, core.states - 1, int(core.fewest))
 
 

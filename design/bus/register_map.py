@@ -74,6 +74,7 @@ SHAPE = Register(
         "cols": Field(8, 8, "The cells in a row."),
         "cell_bits": Field(16, 8, "The bits of a cell. For Lights Out, 2 means three colours."),
         "fewest": Field(24, 1, "The key has the fewest presses."),
+        "enumerates": Field(25, 1, "The core can go on to further solutions."),
     },
 )
 CONTROL = Register(
@@ -83,6 +84,7 @@ CONTROL = Register(
     fields={
         "start": Field(0, 1, "Drops the last answer, and solves the puzzle. Ignored while busy."),
         "abort": Field(1, 1, "Drops the answer, or the search for it. It overrides start."),
+        "skip": Field(8, 24, "With start, if the core enumerates: the solutions to pass over."),
     },
 )
 STATUS = Register(
@@ -92,10 +94,14 @@ STATUS = Register(
     fields={
         "result": Field(0, 2, "0 no answer yet, 1 solved, 2 no solution.", RESULTS),
         "busy": Field(2, 1, "High from a start until the result stands, or an abort."),
+        "to_skip": Field(8, 24, "What is left of skip. It falls with each solution passed over."),
     },
 )
 CYCLES = Register(
-    "cycles", 0x010, "read", "From the last row to done, or so far. It stops at 0xFFFFFFFF."
+    "cycles",
+    0x010,
+    "read",
+    "From the last row to the last done, or so far. It stops at 0xFFFFFFFF.",
 )
 IRQ_ENABLE = Register(
     "irq_enable",
@@ -132,6 +138,7 @@ class Identity:
     cols: int
     cell_bits: int
     fewest: int = 0
+    enumerates: int = 0
 
     @classmethod
     def unpack(cls, id: int, shape: int) -> Self:

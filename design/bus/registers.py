@@ -24,6 +24,8 @@ class Registers(wiring.Component):
         self._puzzle = [Signal(width, name=f"puzzle{n}") for n in range(rows)]
         self._answer = [Signal(width, name=f"answer{n}", reset_less=True) for n in range(rows)]
         self._cycles = Signal(32, name="cycles")
+        skip = regs.CONTROL.fields["skip"]
+        self._to_skip = Signal(skip.width, name="to_skip") if identity.enumerates else Const(0)
         self._enabled, self._pending = Signal(name="enabled"), Signal(name="pending")
         super().__init__(
             {
@@ -71,10 +73,21 @@ class Registers(wiring.Component):
         # An answer that comes just as the bit is cleared still gets its interrupt.
         with m.If(exchange.ending | set_to_1(regs.IRQ_PENDING, "done")):
             m.d.sync += self._pending.eq(exchange.ending)
-        with m.If((exchange.phase == Phase.WAIT) & ~self._cycles.all()):
+        skipping = (exchange.phase == Phase.COLLECT) & exchange.skip
+        with m.If(((exchange.phase == Phase.WAIT) | skipping) & ~self._cycles.all()):
             m.d.sync += self._cycles.eq(self._cycles + 1)
         with m.If(exchange.start | exchange.abort):
             m.d.sync += [self._cycles.eq(0), self._pending.eq(0)]
+
+        m.d.comb += exchange.skip.eq(self._to_skip != 0)
+        if self.identity.enumerates:
+            selected = wb.dat_w & Cat(lane.replicate(8) for lane in wb.sel)
+            with m.If(exchange.abort):
+                m.d.sync += self._to_skip.eq(0)
+            with m.Elif(exchange.start):
+                m.d.sync += self._to_skip.eq(selected[regs.CONTROL.fields["skip"].bits])
+            with m.Elif(exchange.skip & exchange.store[-1]):
+                m.d.sync += self._to_skip.eq(self._to_skip - 1)
 
         m.d.sync += wb.dat_r.eq(0)
         with m.Switch(wb.adr):
@@ -90,7 +103,7 @@ class Registers(wiring.Component):
         return {
             regs.ID.address: Const(id),
             regs.SHAPE.address: Const(shape),
-            regs.STATUS.address: regs.STATUS.pack(result=verdict, busy=busy),
+            regs.STATUS.address: regs.STATUS.pack(result=verdict, busy=busy, to_skip=self._to_skip),
             regs.CYCLES.address: self._cycles,
             regs.IRQ_ENABLE.address: regs.IRQ_ENABLE.pack(done=self._enabled),
             regs.IRQ_PENDING.address: regs.IRQ_PENDING.pack(done=self._pending),

@@ -7,11 +7,22 @@ from lightsout.design.lights.core import LightsOut
 from lightsout.design.pins import Pins, to_rtlil
 from lightsout.toolchain import ice40, yosys
 from lightsout.toolchain.gates.netlist import Builder, Netlist
+from lightsout.toolchain.gates.reader import X
 
 
 def elaborated(component: wiring.Component) -> Netlist:
     """The gates as Amaranth gives them."""
     return yosys.gates_of_rtlil(to_rtlil(component, "top"))
+
+
+def without_x(gates: Netlist) -> Netlist:
+    """The same gates with 0 for each `x`, which spares a simulator those inputs."""
+    builder = Builder()
+    inputs = {
+        name: builder.constant(0, len(word)) if name == X else builder.input(name, len(word))
+        for name, word in gates.inputs.items()
+    }
+    return builder.finish(builder.place(gates, inputs))
 
 
 def exported(core: LightsOut) -> Netlist:

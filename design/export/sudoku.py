@@ -5,6 +5,12 @@ from lightsout.design.export.verilog import verilog_file
 from lightsout.design.sudoku.core import Sudoku
 from lightsout.design.sudoku.geometry import Geometry
 
+_MORE = """\
+//   more       in          after a key, until the next row or reset: search on. The answer comes
+//                          as after a last row, with a new grid, or solvable low if none is left.
+//                          It is ignored at all other times, and while valid is high.
+"""
+
 
 def verilog(core: Sudoku, form: Form = BARE) -> str:
     """The file that `lightsout sudoku export` writes."""
@@ -30,4 +36,4 @@ def _header(core: Sudoku, form: Form) -> str:
 //   solvable   out         with done: some valid grid keeps every clue
 //   key_valid  out         high in the {size} cycles after a done with solvable high
 //   key_row    out {row:7} with key_valid: a row of such a grid
-"""
+{_MORE * core.enumerates}"""

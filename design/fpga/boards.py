@@ -19,7 +19,7 @@ class Board:
 
     def cores(self) -> list[Core]:
         lights = LightsOut(fewest=True)
-        return [lights, Sudoku()] if self.sudoku else [lights]
+        return [lights, Sudoku(enumerate=True)] if self.sudoku else [lights]
 
 
 def _gpio(pins: str) -> str:

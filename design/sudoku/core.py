@@ -4,6 +4,7 @@ import enum
 
 from amaranth.hdl import Cat, Const, Module, Mux, Signal, Value
 from amaranth.lib import data, wiring
+from amaranth.lib.wiring import In
 
 from lightsout.design.arguments import whole
 from lightsout.design.handshake import Handshake
@@ -36,14 +37,23 @@ class Sudoku(wiring.Component):
     A stack entry holds which cells were filled, not their digits: a retry only empties the others.
 
     On the ports a cell is its digit, or 0 if it is empty. Codes above the highest digit count as 0.
+
+    With `enumerate`, the core has the input `more`. After a key it is *paused*: idle, but with its
+    grid and its stack kept. A cycle with `more` high and `valid` low then stands for a last row:
+    the search goes on as if that grid had been a conflict, and ends in another `done`. A row or a
+    reset ends the pause. At all other times `more` is ignored.
     """
 
-    def __init__(self, box: int = 3) -> None:
+    def __init__(self, box: int = 3, enumerate: bool = False) -> None:
         box = whole("box", box, 2, 3)
-        self.box, self._shape = box, Geometry(box)
+        if not isinstance(enumerate, bool):
+            raise ValueError(f"enumerate must be True or False, not {enumerate!r}")
+        self.box, self.enumerates, self._shape = box, enumerate, Geometry(box)
         self._phase = Signal(Phase, name="phase")
         self._count = Signal(range(box**2), name="count")  # the next row in or out
-        super().__init__(Handshake(self._shape.size * self._shape.bits))
+        self._paused = Signal(name="paused")
+        ports = Handshake(self._shape.size * self._shape.bits)
+        super().__init__({**ports.members, "more": In(1)} if enumerate else ports)
 
     def elaborate(self, platform: object) -> Module:
         m, shape = Module(), self._shape
@@ -59,7 +69,7 @@ class Sudoku(wiring.Component):
         # What the last cycle's round found. A guess or a retry in that cycle changed the grid
         # behind the round's back, so its findings are stale, and `counts` is low. The guesser's
         # hints take a cycle longer to catch up, and `hinted` says that they have.
-        conflicts = _register("conflicts", len(found.conflicts))
+        conflicts = _register("conflicts", len(found.conflicts) + self.enumerates)
         progress = _register("progress", shape.size)
         full, counts, hinted = (_register(name, 1) for name in ("full", "counts", "hinted"))
 
@@ -99,6 +109,14 @@ class Sudoku(wiring.Component):
             hinted.eq(counts),
         ]
         self._exchange(m, settled & full, conflict & (stack.depth == 0), found.digits)
+
+        # That is the plain core. In Amaranth the last assignment wins, so these override it.
+        if self.enumerates:
+            key_ends = self.key_valid & (self._count == shape.size - 1)
+            m.d.sync += self._paused.eq(key_ends | self._paused & ~self.valid & ~self.more)
+            m.d.comb += stack.clear.eq(self.valid & self.ready)
+            with m.If(self._paused & self.more & ~self.valid):
+                m.d.sync += [self._phase.eq(Phase.SEARCH), counts.eq(1), conflicts[-1].eq(1)]
         return m
 
     def _cells(

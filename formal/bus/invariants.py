@@ -10,7 +10,7 @@ INVARIANTS = {
     "same_progress": "The registers are at the step and the row that the monitor expects.",
     "same_puzzle": "The followed row of the puzzle is stored as it was written.",
     "same_answer": "Once the core has sent the followed row of its key, that is stored as sent.",
-    "same_status": "The verdict, the cycles and the interrupt's bits are the monitor's.",
+    "same_status": "The verdict, the counters and the interrupt's bits are the monitor's.",
 }
 
 
@@ -34,5 +34,6 @@ def invariants(registers: Registers, monitor: BusMonitor) -> dict[str, Value]:
         "same_puzzle": Array(registers._puzzle)[followed] == monitor.written,
         "same_answer": ~was_sent | (Array(registers._answer)[followed] == monitor.sent),
         "same_status": (ours == Cat(verdict, monitor.cycles, monitor.enabled, monitor.pending))
+        & (registers._to_skip == monitor.to_skip)
         & Mux(monitor.running, verdict == 0, verdict != 3),
     }

@@ -14,14 +14,16 @@ RULES = {
     "replies": "A request is acknowledged in its second cycle, unless it is withdrawn by then.",
     "one_reply": "There is no other acknowledge: none without a request, and no second one.",
     "undisturbed": "The core runs from a start until its answer is in, or an abort. At all other "
-    "times it is held in reset, and nothing else that the host does resets it.",
+    "times it is held in reset, and nothing else that the host does resets it. If it enumerates, "
+    "it is asked for more while it runs.",
     "puzzle": "The core is offered the rows that stood in the registers at the start, in order.",
     "read_back": "A puzzle register reads as the bytes that were last written to it while idle.",
     "status": "The status is 0 until the core's whole answer is in, and then gives its verdict. "
-    "The busy bit is high exactly while the core runs.",
+    "The busy bit is high exactly while the core runs. Keys that a start asked to skip are counted "
+    "off, and are no answer.",
     "answer": "Once solved, each answer register reads as the row that the core sent, until the "
     "next start or abort. At all other times it reads as 0.",
-    "cycles": "The cycles register counts from the last row taken to done.",
+    "cycles": "The cycles register counts from the last row taken to the last done.",
     "interrupt": "irq is high exactly while it is enabled, and a result has not been acknowledged.",
 }
 
@@ -46,6 +48,8 @@ class BusMonitor(RowFollower):
         self.rows_out = Signal(range(rows + 1))
         self.solved = Signal()
         self.unsolvable = Signal()
+        self.enumerates = hasattr(core, "more")
+        self.to_skip = Signal(24)  # keys that are yet to be passed over
         self.enabled = Signal()
         self.pending = Signal()
 
@@ -69,6 +73,9 @@ class BusMonitor(RowFollower):
         # So every puzzle meets a core fresh from reset, and the core's own proofs apply to it.
         self.rule(m, "undisturbed", self.was_running == past(m, self.running))
 
+        if self.enumerates:
+            self.rule(m, "undisturbed", core.more | ~self.running)
+
         offering = self.running & (self.rows_in < self.rows)
         self.rule(m, "puzzle", core.valid == offering)
         with m.If(offering & (self.rows_in == self.followed_row)):
@@ -78,7 +85,7 @@ class BusMonitor(RowFollower):
             place, bits = 2 * self.followed_row + half, slice(32 * half, 32 * half + 32)
             reads("read_back", PUZZLE + place, self.written[bits])
             reads("answer", ANSWER + place, Mux(self.solved, self.sent, 0)[bits])
-        reads("status", STATUS, Cat(self.solved, self.unsolvable, self.running))
+        reads("status", STATUS, Cat(self.solved, self.unsolvable, self.running) | self.to_skip << 8)
         reads("cycles", CYCLES, self.cycles)
         reads("interrupt", IRQ_ENABLE, self.enabled)
         reads("interrupt", IRQ_PENDING, self.pending)
@@ -119,16 +126,25 @@ class BusMonitor(RowFollower):
             record = [self.rows_in, self.rows_out, self.sending, self.cycles]
             m.d.sync += Cat(record, self.solved, self.unsolvable, self.pending).eq(0)
             m.d.sync += self.running.eq(~self.aborts)
+            for byte in range(1, 4 if self.enumerates else 1):
+                written = self.writes(CONTROL, byte) & ~self.aborts
+                skip = Mux(written, self.wb.dat_w.word_select(byte, 8), 0)
+                m.d.sync += self.to_skip.word_select(byte - 1, 8).eq(skip)
         with m.Elif(self.running & (self.rows_in < self.rows)):
             m.d.sync += self.rows_in.eq(self.rows_in + (core.valid & core.ready))
-        with m.Elif(self.running & ~self.sending):
-            m.d.sync += self.cycles.eq(self.cycles + (self.cycles != 2**32 - 1))
-            m.d.sync += self.sending.eq(core.done & core.solvable)
-            with m.If(core.done & ~core.solvable):
-                finish(self.unsolvable)
-        with m.Elif(self.running & core.key_valid):
-            m.d.sync += self.rows_out.eq(self.rows_out + 1)
-            with m.If(self.rows_out == self.followed_row):
-                m.d.sync += self.sent.eq(core.key_row)
-            with m.If(self.rows_out == self.rows - 1):
-                finish(self.solved)
+        with m.Elif(self.running):
+            with m.If(~self.sending | (self.to_skip != 0)):
+                m.d.sync += self.cycles.eq(self.cycles + (self.cycles != 2**32 - 1))
+            with m.If(~self.sending):
+                m.d.sync += self.sending.eq(core.done & core.solvable)
+                with m.If(core.done & ~core.solvable):
+                    finish(self.unsolvable)
+            with m.Elif(core.key_valid):
+                m.d.sync += self.rows_out.eq(self.rows_out + 1)
+                with m.If(self.rows_out == self.followed_row):
+                    m.d.sync += self.sent.eq(core.key_row)
+                with m.If((self.rows_out == self.rows - 1) & (self.to_skip == 0)):
+                    finish(self.solved)
+                with m.Elif(self.rows_out == self.rows - 1):
+                    m.d.sync += [self.sending.eq(0), self.rows_out.eq(0)]
+                    m.d.sync += self.to_skip.eq(self.to_skip - 1)

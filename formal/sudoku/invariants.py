@@ -3,7 +3,7 @@
 Each is proven by induction, never assumed: a reset makes it true, and each clock cycle keeps it
 true. They are the steps by which `proofs/sudoku/search.py` reaches the theorems about the ports.
 `design/sudoku/core.py` explains rounds, guesses, retries and conflicts, and `snapshot.py` explains
-`now`, with its `solution`, `i`, `j` and `level`.
+`now`, with its `solution`, `i`, `j`, `level` and `seen`.
 
 An invariant has named parts. Each is an `Implication(given, holds)`, which in Verilog would be
 `if (given) assert (&holds);`. `within(a, b)` says that each bit set in `a` is set in `b`.
@@ -16,7 +16,7 @@ from amaranth.hdl import Value
 from lightsout.design.sudoku.core import Phase as CorePhase
 from lightsout.design.sudoku.core import Sudoku
 from lightsout.design.sudoku.geometry import Geometry
-from lightsout.formal.handshake import HandshakeMonitor, Phase
+from lightsout.formal.handshake import Phase
 from lightsout.formal.logic import (
     Implication,
     Word,
@@ -33,6 +33,7 @@ from lightsout.formal.logic import (
     some,
     within,
 )
+from lightsout.formal.sudoku.monitor import SudokuMonitor
 from lightsout.formal.sudoku.rules import Grid
 from lightsout.formal.sudoku.snapshot import Guess, Snapshot
 from lightsout.toolchain.gates.netlist import Bit
@@ -47,13 +48,15 @@ INVARIANTS = {
 """All that SymbiYosys needs for the handshake. The functions after `invariants` are for z3."""
 
 
-def invariants(core: Sudoku, monitor: HandshakeMonitor) -> dict[str, Value]:
+def invariants(core: Sudoku, monitor: SudokuMonitor) -> dict[str, Value]:
     """The condition for each name in `INVARIANTS`."""
     waiting = (core._phase == CorePhase.SEARCH) | (core._phase == CorePhase.DONE)
     return {
         "same_phase": (waiting == (monitor.phase == Phase.WAIT))
         & (core.ready == (monitor.phase == Phase.RECEIVE))
-        & (core.key_valid == (monitor.phase == Phase.SEND)),
+        & (core.key_valid == (monitor.phase == Phase.SEND))
+        & (core._paused == monitor.may_ask)
+        & (~monitor.may_ask | core.ready & (monitor.row == 0)),
         "same_row": (core._count == monitor.row) & (monitor.row < monitor.rows),
         "prompt": monitor.stalled == 0,
     }
@@ -65,10 +68,12 @@ def in_step(now: Snapshot) -> Parts:
     waiting = now.searching | now["done"]
     expected = [has_value(phase, each.value) for each in Phase]
     in_range = ~less(constant(now.rules.size - 1, row), row)
+    paused = equal([now.paused], now.wires["recorder.may_ask"])
     return {
         "phase": Implication(now.always, same([now["ready"], waiting, now["key_valid"]], expected)),
         "row": Implication(now.always, [equal(now.wires["count"], row), in_range]),
         "between rows": Implication(waiting, [~some(row)]),
+        "pause": Implication(now.always, [paused, ~now.paused | now["ready"] & ~some(row)]),
     }
 
 
@@ -89,7 +94,7 @@ def stack_is_a_chain(now: Snapshot) -> Parts:
     one_cell = [exactly_one(entry.row), exactly_one(entry.column)]
     next_to_pop = is_entry & now["counts"] & equal(plus(now.i, now.always), now.depth)
     return {
-        "depth": Implication(now.searching, [~less(now.capacity, now.depth)]),
+        "depth": Implication(now.has_stack, [~less(now.capacity, now.depth)]),
         "read ahead": Implication(next_to_pop, same(now.wires["stack.read__data"], entry.bits)),
         "cell": Implication(is_entry, one_cell + within(entry.cell, entry.filled)),
         "still filled": Implication(is_entry, within(entry.filled, now.filled)),
@@ -109,7 +114,7 @@ def clues_stay(now: Snapshot) -> Parts:
     ]
     return {
         "loading": Implication(now["ready"], within(now.passed_cells, loaded)),
-        "in the grid": Implication(now.searching | now.reporting, within(is_clue, loaded)),
+        "in the grid": Implication(now.searching | now.has_grid, within(is_clue, loaded)),
         "in the stack": Implication(now.has_entry(now.i), within(is_clue, now.entry(now.i).before)),
     }
 
@@ -119,7 +124,7 @@ def grid_is_checked(now: Snapshot) -> Parts:
     valid, shown = now.rules.valid(now.digits), list(map(equal, now.key, now.digits))
     return {
         "solved": Implication(now["settled"] & now["full"], [*now.filled, *valid]),
-        "reported": Implication(now.reporting, valid),
+        "reported": Implication(now.has_grid, valid),
         "sent": Implication(now["key_valid"], within(now.passed_cells, shown)),
     }
 
@@ -131,8 +136,10 @@ def solution_is_ahead(now: Snapshot) -> Parts:
     and there is no conflict. Otherwise the entry `level` leads back to it: the cells filled before
     that guess agree with it, and its digit for the guessed cell has yet to be tried. With an empty
     stack and a conflict neither can be so, and only then does the core report no solution.
+
+    A core that enumerates is free of this once it has found `solution`.
     """
-    solvable, entry = now.searching & now.solution_is_right, now.entry(now.i)
+    solvable, entry = now.has_stack & now.solution_is_right & ~now.is_found, now.entry(now.i)
     agrees = list(map(equal, now.digits, now.solution))
     untried = [every(within(digit, entry.untried)) for digit in now.solution]
     return {
@@ -144,7 +151,43 @@ def solution_is_ahead(now: Snapshot) -> Parts:
             solvable & some(now.level) & equal(now.level, now.i),
             within(entry.before, agrees) + within(entry.cell, untried),
         ),
-        "none reported": Implication(now["done"] & ~now["solvable"], [~now.solution_is_right]),
+        "none reported": Implication(
+            now["done"] & ~now["solvable"], [~now.solution_is_right | now.seen]
+        ),
+    }
+
+
+def grid_is_seen(now: Snapshot) -> Parts:
+    """A paused core holds the grid that it sent, and nothing counts as seen while rows come in."""
+    is_solution = every(map(equal, now.digits, now.solution))
+    return {
+        "paused": Implication(now.paused & is_solution, [now.seen]),
+        "loading": Implication(now["ready"] & some(now.wires["count"]), [~now.seen]),
+    }
+
+
+def guesses_stand(now: Snapshot) -> Parts:
+    """The cell of each stacked guess holds the digit that is being tried."""
+    entry = now.entry(now.i)
+    holds = [every(within(lowest(entry.options), digits)) for digits in now.digits]
+    return {"cell": Implication(now.has_entry(now.i), within(entry.cell, holds))}
+
+
+def solution_is_behind(now: Snapshot) -> Parts:
+    """Once a solution is found, no untried digit leads back to it, and the grid has left it.
+
+    The search gets to a grid only from the present one, by filling cells, or from a stack entry, by
+    a retry. The entry either keeps a cell that differs from `solution`, or has no longer got its
+    digit to try. The grid has such a cell too, from the retry after the key on.
+    """
+    entry, found = now.entry(now.i), now.is_found & every(now.rules.valid(now.solution))
+    agrees = list(map(equal, now.digits, now.solution))
+    untried = [every(within(digit, entry.untried)) for digit in now.solution]
+    leads_back = every(within(entry.before, agrees) + within(entry.cell, untried))
+    grid_counts = now.searching & ~now["conflict"] | now.reporting
+    return {
+        "stack": Implication(found & now.has_entry(now.i), [~leads_back]),
+        "grid": Implication(found & now.seen & grid_counts, [~every(within(now.filled, agrees))]),
     }
 
 
@@ -178,7 +221,14 @@ def next_level(now: Snapshot) -> Word:
     first_wrong_guess = now["guessing"] & ~some(now.level) & ~is_right
     right_retry = now["conflict"] & equal(now.level, now.depth) & is_right
     level = either(first_wrong_guess, plus(now.depth, now.always), now.level)
-    return either(right_retry | ~now.searching, none, level)
+    return either(right_retry | ~now.has_stack, none, level)
+
+
+def next_seen(now: Snapshot) -> Bit:
+    """The ghost register `seen` in the next cycle. A row begins another puzzle."""
+    if not now.enumerates:
+        return now.seen
+    return now.sends_solution | now.seen & ~(now["valid"] & now["ready"])
 
 
 def work_left(now: Snapshot) -> Word:

@@ -43,7 +43,7 @@ class Guess:
 
 @dataclass(frozen=True)
 class Snapshot:
-    """The core's wires by name, and four values that exist only in the proof.
+    """The core's wires by name, and five values that exist only in the proof.
 
     `solution`, `i` and `j` are *symbolic constants*: the prover may give them any value, which
     then stays the same in all cycles. So what is proven of `solution` holds of every grid, and what
@@ -52,6 +52,9 @@ class Snapshot:
     `level` is a *ghost register*: it follows the core, and the core never reads it. It is 0 while
     all open guesses agree with `solution`. Otherwise it is the number of the oldest stack entry
     whose guess does not. `invariants.next_level` updates it.
+
+    `seen` is another, which follows only the ports: `solution` has gone out as a key since a row
+    was last taken. It is always 0 for a plain core. `invariants.next_seen` updates it.
     """
 
     rules: Rules
@@ -60,6 +63,7 @@ class Snapshot:
     i: Word
     j: Word
     level: Word
+    seen: Bit
 
     def __getitem__(self, name: str) -> Bit:
         [bit] = self.wires[name]
@@ -91,6 +95,37 @@ class Snapshot:
     def reporting(self) -> Bit:
         """A grid is announced, or on its way out."""
         return self["done"] & self["solvable"] | self["key_valid"]
+
+    @property
+    def enumerates(self) -> bool:
+        return "more" in self.wires
+
+    @property
+    def paused(self) -> Bit:
+        """The core has sent a grid, and waits to be asked for the next."""
+        return self["paused"] if self.enumerates else ~self.always
+
+    @property
+    def has_grid(self) -> Bit:
+        """The search stands at a solution of the puzzle."""
+        return self.reporting | self.paused
+
+    @property
+    def has_stack(self) -> Bit:
+        """The search runs, or can go on later."""
+        return self.searching | self.has_grid if self.enumerates else self.searching
+
+    @property
+    def is_found(self) -> Bit:
+        """The search has reached `solution`, and must not come back to it."""
+        if not self.enumerates:
+            return ~self.always
+        return self.seen | self.reporting & every(map(equal, self.digits, self.solution))
+
+    @property
+    def sends_solution(self) -> Bit:
+        """A key's last row is on the port, and that key is `solution`."""
+        return self["recorder.key_is_whole"] & every(map(equal, self.key, self.solution))
 
     @property
     def digits(self) -> Grid:
@@ -130,7 +165,7 @@ class Snapshot:
 
     def has_entry(self, index: Word) -> Bit:
         """The stack holds an entry of that number. Entries are numbered from 1, the oldest."""
-        return self.searching & some(index) & ~less(self.depth, index)
+        return self.has_stack & some(index) & ~less(self.depth, index)
 
     def entry(self, index: Word) -> Guess:
         """The newest entry is in a register, and the others are in the RAM."""

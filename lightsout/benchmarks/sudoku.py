@@ -25,10 +25,8 @@ def measure() -> Table:
         for name, n in counted.items()
     ]
     method = (
-        f"{routed.luts:,} LUT4, {routed.flip_flops:,} flip-flops and {routed.block_rams} block "
-        f"RAMs, routed at {routed.mhz} MHz: {ecp5.METHOD} Cycles run from the last row to done, "
-        "and are means unless marked. The times of tdoku, in software, and of plain backtracking "
-        "on an FPGA at 50 MHz are quoted."
+        f"{routed} Cycles run from the last row to done, and are means unless marked. The times of "
+        "tdoku, in software, and of plain backtracking on an FPGA at 50 MHz are quoted."
     )
     columns = ["puzzles", "cycles", "µs", "tdoku µs", "backtracking µs"]
     return Table("The Sudoku core's speed", method, columns, rows)
@@ -36,24 +34,25 @@ def measure() -> Table:
 
 def cycles() -> dict[str, float]:
     """The figure for each set, from the simulated gates."""
-    found = {"Inkala 2012": statistics.mean(_counts([INKALA]))}
-    found[f"Inkala 2012, {_SHUFFLES} shuffles"] = statistics.mean(_counts(_shuffles(INKALA)))
+    found = {"Inkala 2012": statistics.mean(counts([INKALA]))}
+    found[f"Inkala 2012, {_SHUFFLES} shuffles"] = statistics.mean(counts(shuffles(INKALA)))
     for name, puzzles in public_sudokus().items():
         if name != "inkala2012":
-            found[name] = statistics.mean(_counts(puzzles))
+            found[name] = statistics.mean(counts(puzzles))
         if name.startswith("norvig"):
-            counts = sorted(_counts(_shuffles(puzzles[0])))
-            found[f"{name}, 9 in 10 shuffles"] = counts[_SHUFFLES * 9 // 10 - 1]
+            ranked = sorted(counts(shuffles(puzzles[0])))
+            found[f"{name}, 9 in 10 shuffles"] = ranked[_SHUFFLES * 9 // 10 - 1]
     return found
 
 
-def _counts(puzzles: list[str]) -> list[float]:
-    counts = [result.cycles for result in solver.solve_sudokus(puzzles)]
-    if None in counts:
-        raise ToolError(f"the puzzle {puzzles[counts.index(None)]} was not decided")
-    return list(filter(None, counts))
+def counts(puzzles: list[str], count: int | None = None) -> list[float]:
+    """The cycles for each puzzle: to its first solution, or to settle a `count`."""
+    found = [result.cycles for result in solver.solve_sudokus(puzzles, count=count)]
+    if None in found:
+        raise ToolError(f"the puzzle {puzzles[found.index(None)]} was not decided")
+    return list(filter(None, found))
 
 
-def _shuffles(puzzle: str) -> list[str]:
+def shuffles(puzzle: str) -> list[str]:
     rng = random.Random(0)
     return [grids.shuffled(puzzle, rng) for _ in range(_SHUFFLES)]

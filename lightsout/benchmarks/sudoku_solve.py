@@ -1,10 +1,14 @@
-"""How long `lightsout sudoku solve` takes, once its simulator is cached."""
+"""How long `lightsout sudoku solve` and `sudoku random` take, once their simulator is cached."""
 
 import random
+import statistics
 
 from lightsout.benchmarks.table import Table, public_sudokus, timed
 from lightsout.solvers.sudoku import driver, grids
 from lightsout.solvers.sudoku.grids import INKALA
+from lightsout.toolchain.errors import ToolError
+
+_SEEDS = 9
 
 
 def measure() -> Table:
@@ -17,6 +21,18 @@ def measure() -> Table:
         run = timed(["sudoku", "solve", "puzzles"], puzzles="\n".join(puzzles))
         seconds = run.seconds if run.code in (0, 1) else "failed"
         rows.append([title, len(puzzles), seconds, target, run.megabytes])
-    method = "The whole process, with the simulator already compiled."
+    ratios = [_random_against_solve(seed) for seed in range(_SEEDS)]
+    method = (
+        "The whole process, with the simulator already compiled. In turns with solving Inkala, "
+        f"`sudoku random` took {statistics.median(ratios):.1f} times as long: the median of "
+        f"{_SEEDS} seeds, of which the worst took {max(ratios):.1f}. The target is 3."
+    )
     columns = ["set", "puzzles", "seconds", "target", "MB"]
     return Table("The simulated Sudoku core", method, columns, rows)
+
+
+def _random_against_solve(seed: int) -> float:
+    solved, made = timed(["sudoku", "solve", INKALA]), timed(["sudoku", "random", f"--seed={seed}"])
+    if solved.code or made.code:
+        raise ToolError(f"`lightsout sudoku` failed with exit code {solved.code or made.code}")
+    return made.seconds / solved.seconds

@@ -1,4 +1,4 @@
-"""Solve Sudoku on its core, simulated or on an FPGA, or write that core as Verilog."""
+"""Solve Sudoku on its core, simulated or on an FPGA, make a puzzle, or export that core."""
 
 import argparse
 import json
@@ -10,8 +10,9 @@ from lightsout.commands import options
 from lightsout.readers import input_text
 from lightsout.readers.sudoku import reader
 from lightsout.readers.sudoku.pieces import CELL
-from lightsout.solvers.sudoku import drawing, solver
+from lightsout.solvers.sudoku import drawing, setter, solver
 from lightsout.solvers.sudoku.results import SudokuResult
+from lightsout.toolchain.errors import Refused
 
 
 def add_arguments(parser: argparse.ArgumentParser) -> None:
@@ -27,18 +28,30 @@ def add_arguments(parser: argparse.ArgumentParser) -> None:
     help = f"give up on a puzzle after this many cycles (default: {solver.MAX_CYCLES})"
     options.add_number(solve, "--max-cycles", 1, 10**12, help)
     solve.set_defaults(max_cycles=solver.MAX_CYCLES)
+    help = "count solutions, up to this many; 2 tells whether there is only one"
+    options.add_number(solve, "--count", 1, solver.MAX_COUNT, help)
     options.add_device(solve)
     options.add_json(solve, "each puzzle")
+
+    random = action("random", "print a puzzle with one solution and no clue to spare")
+    options.add_number(random, "--seed", 0, 2**64 - 1, "the same seed gives the same puzzle")
 
     export = action("export", "write the core as one self-contained Verilog file")
     options.add_verilog_output(export)
     export.add_argument(
         "--box", type=int, choices=(2, 3), default=3, help="2 for 4×4, 3 for 9×9 (default: 3)"
     )
+    help = "give it the input `more`, which asks for the next solution"
+    export.add_argument("--enumerate", action="store_true", help=help)
 
 
 def run(arguments: argparse.Namespace) -> int:
-    return _solve(arguments) if arguments.action == "solve" else _export(arguments)
+    return {"solve": _solve, "random": _random, "export": _export}[arguments.action](arguments)
+
+
+def _random(arguments: argparse.Namespace) -> int:
+    print(setter.random_sudoku(arguments.seed))
+    return 0
 
 
 def _export(arguments: argparse.Namespace) -> int:
@@ -47,7 +60,9 @@ def _export(arguments: argparse.Namespace) -> int:
     from lightsout.design.export import sudoku
     from lightsout.design.sudoku.core import Sudoku
 
-    verilog_output.write(Sudoku(arguments.box), sudoku.verilog, arguments)
+    if arguments.enumerate and arguments.bus == "axi-stream":
+        raise Refused("a stream has no way to ask for the next solution: leave out --enumerate")
+    verilog_output.write(Sudoku(arguments.box, arguments.enumerate), sudoku.verilog, arguments)
     return 0
 
 
@@ -56,15 +71,15 @@ def _solve(arguments: argparse.Namespace) -> int:
     if arguments.device is not None:
         from lightsout.host import sudoku  # slow to import
 
-        results = sudoku.solve_all(arguments.device, puzzles, arguments.max_cycles)
+        results = sudoku.solve_all(arguments.device, puzzles, arguments.max_cycles, arguments.count)
     else:
         with terminal.progress("Solving", len(puzzles)) as advance:
-            results = solver.solve_all(puzzles, arguments.max_cycles, advance)
+            results = solver.solve_all(puzzles, arguments.max_cycles, arguments.count, advance)
     if arguments.json:
         for result in results:
             print(json.dumps(_as_json(result)))
     else:
-        drawing.show(results, arguments.max_cycles)
+        drawing.show(results, arguments.max_cycles, arguments.count)
     statuses = {result.status for result in results}
     if statuses & {"unsolvable", "invalid"}:
         return 1

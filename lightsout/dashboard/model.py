@@ -15,6 +15,7 @@ BENCHMARKS = {
     "family": "The family's size and speed",
     "solve": "The software solver",
     "sudoku": "The Sudoku core's speed",
+    "uniqueness": "Is the solution unique?",
     "sudoku_solve": "The Sudoku simulator",
     "play": "The page",
     "prove": "make prove",

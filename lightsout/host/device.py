@@ -21,28 +21,43 @@ class Device:
     def __init__(self, path: str, bus: Link, base: int, identity: Identity) -> None:
         self.path, self._bus, self._base, self.identity = path, bus, base, identity
 
-    def solve(self, cells: Sequence[int], max_cycles: int) -> Answer:
-        """Cells go row by row from the top left. Nothing is checked against the puzzle's rules."""
+    def count(self, cells: Sequence[int], max_cycles: int, count: int) -> Answer:
+        """As `solve`, with the second solution, and their number up to `count`."""
+        first = self.solve(cells, max_cycles)
+        if count == 1 or first.key is None:
+            return first
+        last = second = self.solve(cells, max_cycles, skip=1)
+        if count > 2 and second.key is not None:
+            last = self.solve(cells, max_cycles, skip=count - 1)
+        return last if last.cycles is None else last._replace(key=first.key, other=second.key)
+
+    def solve(self, cells: Sequence[int], max_cycles: int, skip: int = 0) -> Answer:
+        """Cells go row by row from the top left. Nothing is checked against the puzzle's rules.
+
+        A core that enumerates passes over `skip` solutions, and counts them.
+        """
         limit = min(max_cycles, _MOST_CYCLES)
         # A busy core ignores a puzzle. An earlier host may have left it so, or the link may be
         # repeating these steps.
-        result, cycles, words = self._wait(
-            limit, self._control(abort=1), self._loading(cells), self._control(start=1)
+        status, cycles, words = self._wait(
+            limit, self._control(abort=1), self._loading(cells), self._control(start=1, skip=skip)
         )
         if cycles > limit:
             self._bus.run(self._control(abort=1))
             return Answer(None, None)
-        if result == regs.RESULTS["solved"]:
-            return Answer(cycles, self._answer(words))
-        if result == regs.RESULTS["no_solution"]:
-            return Answer(cycles, None)
+        if status["result"] == regs.RESULTS["solved"]:
+            return Answer(cycles, self._answer(words), solutions=skip + 1)
+        if status["result"] == regs.RESULTS["no_solution"]:
+            return Answer(cycles, None, solutions=skip - status["to_skip"])
         raise ToolError(f"{self.path} forgot the puzzle; the board may have been reset")
 
     def _control(self, **bits: int) -> list[Request]:
         return [writing(self._base + regs.CONTROL.address, regs.CONTROL.pack(**bits))]
 
-    def _wait(self, max_cycles: int, *first: list[Request]) -> tuple[int, int, list[int]]:
-        """The result, the cycles and the answer's words, once the core is done or past the limit.
+    def _wait(
+        self, max_cycles: int, *first: list[Request]
+    ) -> tuple[dict[str, int], int, list[int]]:
+        """The status, the cycles and the answer's words, once the core is done or past the limit.
 
         Most puzzles are solved before the next request has arrived, so the `first` steps and the
         first look at the outcome share a round trip.
@@ -60,7 +75,7 @@ class Device:
             elif time.monotonic() - moved > link.PATIENCE:
                 raise ToolError(f"the core on {self.path} is busy, and makes no progress")
             [word], [cycles], answer = self._bus.run(*look)
-        return status["result"], cycles, answer
+        return status, cycles, answer
 
     def _places(self, register: regs.Register) -> list[tuple[int, int, int]]:
         """Each word's address, its row, and the lowest of that row's bits that it holds."""

@@ -33,7 +33,7 @@ def _solve(number: int, core: Device, board: Digits, reference: Solution, states
         return ToolError(f"{core.path} is faulty: for board {number}, it {what}")
 
     lights = board.ravel().tolist()
-    cycles, key = core.solve(lights, max_cycles=board.size)
+    cycles, key, *_ = core.solve(lights, max_cycles=board.size)
     if cycles is None:
         raise wrong("missed its deadline")
     if key is None:

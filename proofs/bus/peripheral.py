@@ -103,6 +103,7 @@ def _jobs(bus: str) -> list[Job]:
 JOBS = [
     *_jobs("wishbone"),
     job("wishbone", functools.partial(LightsOut, fewest=True), "bus.fewest", "5×5, fewest presses"),
+    job("wishbone", functools.partial(Sudoku, enumerate=True), "bus.enumerate", "9×9, enumerating"),
     *_jobs("axi-lite"),
     *_jobs("axi-stream"),
 ]

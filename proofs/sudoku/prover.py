@@ -19,13 +19,20 @@ from lightsout.toolchain.gates.netlist import Wire
 from lightsout.toolchain.gates.waveform import write_vcd
 
 
-def job(box: int, name: str, facts: Sequence[Fact], seconds: int, slow: bool) -> Job:
-    """Prove some facts. The job also proves all that they use, so that it stands alone."""
+def names(box: int, enumerates: bool) -> tuple[str, str]:
+    """What the names of a core's proofs begin with, and their titles."""
     size = box**2
-    prefix, title = f"sudoku.{size}x{size}", f"Sudoku {size}×{size}: the {name}"
+    if enumerates:
+        return f"sudoku.enumerate.{size}x{size}", f"Sudoku {size}×{size}, enumerating"
+    return f"sudoku.{size}x{size}", f"Sudoku {size}×{size}"
+
+
+def job(box: int, enumerates: bool, facts: Sequence[Fact], seconds: int, slow: bool) -> Job:
+    """Prove some facts. The job also proves all that they use, so that it stands alone."""
+    prefix, title = names(box, enumerates)
     properties = [stated_by(prefix, fact.statement, _engine(fact)) for fact in facts]
-    run = functools.partial(_run, box, prefix, facts)
-    return Job(f"{prefix}.{name}", title, properties, run, seconds, slow)
+    run = functools.partial(_run, box, enumerates, prefix, facts)
+    return Job(f"{prefix}.search", f"{title}: the search", properties, run, seconds, slow)
 
 
 def _engine(fact: Fact) -> str:
@@ -35,10 +42,10 @@ def _engine(fact: Fact) -> str:
 
 
 def _run(
-    box: int, prefix: str, facts: Sequence[Fact], folder: Path, seconds: float
+    box: int, enumerates: bool, prefix: str, facts: Sequence[Fact], folder: Path, seconds: float
 ) -> Iterator[Result]:
     smt.check_z3()
-    prover = Prover(Step(netlists.elaborated(Sudoku(box)), Rules(box)), folder, seconds)
+    prover = Prover(Step(netlists.elaborated(Sudoku(box, enumerates)), Rules(box)), folder, seconds)
     for fact in facts:
         yield replace(prover.settle(fact), name=f"{prefix}.{fact.name}")
 

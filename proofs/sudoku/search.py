@@ -1,8 +1,8 @@
 """The Sudoku core never gives a wrong grid, never misses a solution, and always ends its search.
 
 This is the plan of the proof: each fact, and the earlier facts that its proof may use. The same
-plan serves the 4×4 core and the 9×9 one. `facts.py` explains the kinds of fact, and
-`docs/sudoku-proofs.md` tells the argument in words.
+plan serves the 4×4 core and the 9×9 one, plain or enumerating. `facts.py` explains the kinds of
+fact, and `docs/sudoku-proofs.md` tells the argument in words.
 """
 
 from lightsout.formal.sudoku import invariants
@@ -22,7 +22,7 @@ sound = Lemma(lemmas.round_is_sound, [only_empty, candidate], opens=[Step.findin
 # What stays true from cycle to cycle.
 in_step = Invariant(invariants.in_step)
 guess = Invariant(invariants.guess_is_open, [only_empty])
-chain = Invariant(invariants.stack_is_a_chain, [ram, only_empty, guess, counting])
+chain = Invariant(invariants.stack_is_a_chain, [ram, only_empty, in_step, guess, counting])
 no_overflow = Lemma(theorems.stack_never_overflows, [guess, chain, counting])
 # All that says how the grid and the stack can change in a cycle.
 MOVES: list[Fact] = [ram, only_empty, in_step, guess, chain, no_overflow]
@@ -43,9 +43,26 @@ FACTS: list[Fact] = [
     *(in_step, guess, chain, no_overflow, clues, checked, ahead, work_falls),
     *(valid, keeps_clues, complete, ends, answers),
 ]
+
+# A core that enumerates goes on past a solution, but only past one that it has sent.
+seen = Invariant(invariants.grid_is_seen, [only_empty, in_step, checked])
+ahead_or_sent = Invariant(invariants.solution_is_ahead, [*ahead.uses, checked, seen])
+all_sent = Lemma(theorems.no_solution_is_missed, [ahead_or_sent])
+# It never comes back to one.
+stand = Invariant(invariants.guesses_stand, MOVES)
+behind = Invariant(invariants.solution_is_behind, [*MOVES, checked, seen, stand])
+once = Lemma(theorems.no_solution_is_repeated, [in_step, checked, behind])
+
+ENUMERATING: list[Fact] = [
+    *(fact for fact in FACTS if fact not in (ahead, complete)),
+    *(seen, ahead_or_sent, all_sent, stand, behind, once),
+]
+
 JOBS = [
-    prover.job(2, "search", FACTS, seconds=300, slow=False),
-    prover.job(3, "search", FACTS, seconds=1800, slow=True),
+    prover.job(2, False, FACTS, seconds=300, slow=False),
+    prover.job(3, False, FACTS, seconds=1800, slow=True),
+    prover.job(2, True, ENUMERATING, seconds=300, slow=True),
+    prover.job(3, True, ENUMERATING, seconds=1800, slow=True),
 ]
 
 if __name__ == "__main__":

@@ -6,7 +6,7 @@ from dataclasses import replace
 
 from lightsout.design.export import netlists
 from lightsout.formal.logic import Word
-from lightsout.formal.sudoku.invariants import next_level
+from lightsout.formal.sudoku.invariants import next_level, next_seen
 from lightsout.formal.sudoku.recorder import Recorder
 from lightsout.formal.sudoku.rules import Rules
 from lightsout.formal.sudoku.snapshot import Snapshot
@@ -21,13 +21,15 @@ class Step(Unrolling):
         super().__init__(recorded(core, rules))
         solution = [self.any_bits(rules.size) for _ in range(rules.cells)]
         i, j, level = (self.any_bits((rules.cells + 1).bit_length()) for _ in range(3))
-        self.next = Snapshot(rules, self._cycle(), solution, i, j, level)
+        [seen] = self.any_bits(1) if "more" in core.inputs else [self.builder.false]
+        self.next = Snapshot(rules, self._cycle(), solution, i, j, level, seen)
         self.advance()
 
     def advance(self) -> None:
         """Let `next` become `now`."""
         self.now = self.next
-        self.next = replace(self.now, wires=self._cycle(), level=next_level(self.now))
+        level, seen = next_level(self.now), next_seen(self.now)
+        self.next = replace(self.now, wires=self._cycle(), level=level, seen=seen)
 
     def at(self, i: Word) -> "Step":
         """The same step, with a number in place of the symbol `i`."""
@@ -73,7 +75,7 @@ class Step(Unrolling):
 
 def recorded(core: Netlist, rules: Rules) -> Netlist:
     """A core with the recorder at its ports. Every named wire is an output."""
-    recorder = netlists.elaborated(Recorder(rules))
+    recorder = netlists.elaborated(Recorder(rules, enumerates="more" in core.inputs))
     builder = Builder()
     inputs = {name: builder.input(name, len(word)) for name, word in core.inputs.items()}
     outputs = builder.place(core, inputs)

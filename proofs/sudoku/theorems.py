@@ -25,9 +25,20 @@ def grid_keeps_clues(step: Step) -> Parts:
 
 
 def no_solution_is_missed(step: Step) -> Parts:
-    """If any valid grid keeps every clue, solvable is high with done."""
+    """If any valid grid keeps every clue, solvable is high with done, unless that grid was sent.
+
+    Only a core that enumerates can have sent a grid before. When it says that there are no more,
+    every solution has been reported.
+    """
     now = step.now
-    return {"flag": Implication(now["done"] & now.solution_is_right, [now["solvable"]])}
+    is_due = now["done"] & now.solution_is_right & ~now.seen
+    return {"flag": Implication(is_due, [now["solvable"]])}
+
+
+def no_solution_is_repeated(step: Step) -> Parts:
+    """No grid is reported twice for one puzzle, so the solutions run out."""
+    now = step.now
+    return {"key": Implication(now.sends_solution, [~now.seen])}
 
 
 def stack_never_overflows(step: Step) -> Parts:

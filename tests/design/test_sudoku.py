@@ -9,6 +9,7 @@ import sudoku_oracle as oracle
 from helpers import lightsout, needs
 from lightsout.design import Sudoku
 from lightsout.design.export import netlists
+from lightsout.solvers.answer import Answer
 from lightsout.solvers.sudoku import driver, grids
 from lightsout.toolchain.gates.simulator import Simulator
 
@@ -67,8 +68,13 @@ def small():
     return Simulator(netlists.elaborated(Sudoku(2)))
 
 
-def play(simulator, puzzles, max_cycles=100_000):
-    found = dict(driver.answers(simulator, puzzles, max_cycles))
+@pytest.fixture(scope="module")
+def enumerating():
+    return Simulator(netlists.elaborated(Sudoku(2, enumerate=True)))
+
+
+def play(simulator, puzzles, max_cycles=100_000, count=1):
+    found = dict(driver.answers(simulator, puzzles, max_cycles, count))
     return [found[number] for number in range(len(puzzles))]
 
 
@@ -132,8 +138,44 @@ def test_an_abandoned_search_leaves_no_trace(large):
     puzzles = [digits(grids.shuffled(oracle.INKALA, rng)) for _ in range(150)]
     whole = play(large, puzzles)
     limit = sorted(answer.cycles for answer in whole)[50]
-    expected = [answer if answer.cycles <= limit else (None, None) for answer in whole]
+    expected = [answer if answer.cycles <= limit else Answer(None, None) for answer in whole]
     assert play(large, puzzles[::-1], limit) == expected[::-1]
+
+
+def test_the_empty_small_grid_has_288_solutions_all_different(enumerating):
+    rng, rows = random.Random(4), []
+
+    def cycle(**inputs):
+        return enumerating.step({"resetn": 1, **inputs})
+
+    cycle(resetn=0)
+    for _ in range(4):
+        cycle(valid=1, board_row=0)
+    for _ in range(30_000):
+        ports = cycle(more=int(rng.random() < 0.3))  # at any moment, and after any pause
+        if ports["key_valid"]:
+            rows.append(f"{ports['key_row']:04o}")
+        if ports["done"] and not ports["solvable"]:
+            break
+    keys = ["".join(rows[n : n + 4]) for n in range(0, len(rows), 4)]
+    assert ports["done"] and len(keys) == len(set(keys)) == 288
+    assert all(oracle.is_solution(digits(key), [0] * 16) for key in keys)
+    assert not any(cycle(more=1)["done"] for _ in range(20))
+
+
+def test_the_small_core_counts_as_the_oracle_does(enumerating):
+    puzzles = small_puzzles(600)
+    counts = [answer.solutions for answer in play(enumerating, puzzles, count=300)]
+    assert counts == [oracle.solutions(puzzle, 300) for puzzle in puzzles]
+    assert len(set(counts)) > 10
+
+
+def test_the_first_answer_is_the_plain_core_s(small, enumerating):
+    assert play(enumerating, small_puzzles(600)) == play(small, small_puzzles(600))
+
+
+def test_the_simulator_has_no_inputs_but_the_ports(large):
+    assert set(large.netlist.inputs) == {"resetn", "valid", "board_row", "more"}
 
 
 def test_the_exported_verilog_shows_no_x_in_icarus(tmp_path):

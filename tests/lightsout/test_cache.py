@@ -57,7 +57,7 @@ def stale(tmp_path, monkeypatch):
         ("design/sudoku/core.py", {*RESULTS, *CACHED}),
         ("checker/rtl/frontend.py", {"proofs", "benchmarks"}),
         ("solvers/lights/solver.py", {"benchmarks"}),
-        ("solvers/sudoku/driver.py", {"benchmarks", "sudoku"}),
+        ("solvers/sudoku/driver.py", {"benchmarks", "sudoku", "page"}),
         ("play/gates.js", {"benchmarks"}),
         ("play/site.py", {"benchmarks", "page"}),
         ("host/builds.py", {"benchmarks", "builds"}),

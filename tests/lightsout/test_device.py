@@ -107,6 +107,14 @@ def test_public_sudokus(port, tmp_path):
             assert (answer["grid"] or "none") == truth
 
 
+@pytest.mark.parametrize("count", [1, 2, 5, 1000])
+def test_solutions_are_counted_as_in_the_simulator(port, count):
+    puzzles = ["0" * 27 + SOLVED[27:], "0" + SOLVED[1:], INKALA[:8] + "1" + INKALA[9:]]
+    results = sudoku.solve_all(port, puzzles, 100_000, count)
+    assert results == solve_sudokus(puzzles, 100_000, count)
+    assert 2 < sudoku_oracle.solutions(list(map(int, puzzles[0])), 1000) < 1000
+
+
 def test_the_limit_on_cycles_is_the_simulator_s(port, tmp_path):
     cycles = solve_sudokus([INKALA])[0].cycles
     for limit, code, status in [
@@ -235,7 +243,7 @@ def test_a_wrong_key_is_never_passed_on(port, monkeypatch, cycles, key, words):
 def test_a_wrong_grid_is_never_passed_on(port, monkeypatch):
     monkeypatch.setattr(device.Device, "_answer", lambda *_: list(map(int, SOLVED[::-1])))
     with pytest.raises(ToolError, match="wrong grid"):
-        sudoku.solve_all(port, [INKALA], 10_000)
+        sudoku.solve_all(port, [INKALA], 10_000, None)
 
 
 def test_a_board_that_forgets_its_puzzle_is_reported(port, monkeypatch):

@@ -4,8 +4,10 @@
 RTLIL without source locations. Those files stand for flashed boards, so never make them again.
 """
 
+import contextlib
 import functools
 import lzma
+from dataclasses import replace
 
 import numpy as np
 import pytest
@@ -15,7 +17,9 @@ from helpers import FIXTURES
 from lightsout.design.bus.register_map import Identity
 from lightsout.design.link import frames
 from lightsout.host import device, emulator, link
+from lightsout.host import sudoku as host_sudoku
 from lightsout.toolchain import yosys
+from lightsout.toolchain.errors import Refused
 from lightsout.toolchain.gates.simulator import Simulator
 from sudoku_oracle import INKALA, SOLVED
 
@@ -71,14 +75,14 @@ def test_a_board_takes_one_round_trip(board, released):
     lights, *_ = (port := Port(board, released)).cores()
     assert str(lights.identity) == str(LIGHTS)
     assert (lights.solve(CORNER, 25).key, port.trips) == (CORNER_KEY, 1)
-    cycles, key = lights.solve(NO_SOLUTION, 25)
+    cycles, key, *_ = lights.solve(NO_SOLUTION, 25)
     assert (cycles is not None, key, port.trips) == (True, None, 2)
 
 
 @AGES
 def test_a_sudoku_takes_more_only_while_the_core_is_busy(released):
     _, sudoku = (port := Port("ulx3s-85f", released)).cores()
-    assert sudoku.identity == SUDOKU
+    assert sudoku.identity == replace(SUDOKU, enumerates=int(not released))
     easy = "0" * 9 + SOLVED[9:]
     assert (sudoku.solve(digits(easy), 10_000).key, port.trips) == (digits(SOLVED), 1)
     assert (sudoku.solve(digits(INKALA), 10_000).key, port.trips) == (digits(SOLVED), 3)
@@ -113,3 +117,11 @@ def test_low_latency_is_asked_for_and_may_be_refused(monkeypatch, refusal):
     monkeypatch.setattr(serial.Serial, "set_low_latency_mode", set_low_latency_mode)
     with emulator.pseudo_terminal() as (_, path), link.opened(path):
         assert asked == [True]
+
+
+def test_a_board_without_the_option_says_that_it_cannot_count(monkeypatch):
+    bus = link.Link(Port("ulx3s-85f", released=True))
+    monkeypatch.setattr(link, "opened", lambda _: contextlib.nullcontext(bus))
+    with pytest.raises(Refused, match=r"cannot count solutions.*--enumerate"):
+        host_sudoku.solve_all("port", [INKALA], 10_000, count=2)
+    assert host_sudoku.solve_all("port", [INKALA], 10_000, count=None)[0].grid == SOLVED

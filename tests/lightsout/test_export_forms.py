@@ -13,7 +13,7 @@ EXPORTS = {
     "fewest_7": "export --rows 7 --cols 7 --fewest --bus wishbone --reset high",
     "Colours": "export --rows 4 --cols 6 --states 3 --fewest --reset high",
     "wide": "export --rows 2 --cols 20 --states 3 --bus axi-lite",
-    "shidoku": "sudoku export --box 2 --bus axi-lite",
+    "shidoku": "sudoku export --box 2 --enumerate --bus axi-lite",
     "big": "sudoku export --bus axi-stream",
 }
 

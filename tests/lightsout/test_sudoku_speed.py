@@ -1,7 +1,7 @@
 """The core's cycle counts stay within the times promised for it, even at 30 MHz."""
 
 from helpers import public
-from lightsout.benchmarks import sudoku
+from lightsout.benchmarks import sudoku, uniqueness
 
 MICROSECONDS = {
     "Inkala 2012": 25,
@@ -21,3 +21,9 @@ def test_cycles(monkeypatch):
     assert {
         name: cycles[name] for name, most in MICROSECONDS.items() if cycles[name] > 30 * most
     } == {}
+
+
+def test_cycles_to_settle_uniqueness(monkeypatch):
+    monkeypatch.setenv("LIGHTSOUT_DATA", str(public("sudoku").parent))
+    cycles = uniqueness.cycles()
+    assert cycles["Inkala 2012, shuffled"] <= 850 and cycles["forum_hardest_1106"] <= 3250

@@ -3,7 +3,7 @@
 import pytest
 
 from helpers import edited
-from lightsout.design import LightsOut
+from lightsout.design import LightsOut, Sudoku
 from lightsout.design.bus import peripheral, registers
 from lightsout.formal.bus.monitor import RULES
 from lightsout.proofs.bus import peripheral as proof
@@ -54,3 +54,17 @@ def test_a_fault_in_the_wiring_to_the_core_is_found(monkeypatch, tmp_path, rule,
         r.name: r for r in proof.job("wishbone", lambda: LightsOut(2, 3), "bus").run(tmp_path, 180)
     }
     assert results[f"bus.{rule}"].status == "failed"
+
+
+@pytest.mark.parametrize(
+    "rule, file, old, new",
+    [
+        ("undisturbed", "design/socket.py", "core.more.eq(1)", "core.more.eq(core.valid)"),
+        ("status", REGISTERS, "selected[regs.CONTROL", "wb.dat_w[regs.CONTROL"),
+    ],
+)
+def test_a_fault_in_skipping_is_found(monkeypatch, tmp_path, rule, file, old, new):
+    name = "Registers" if file == REGISTERS else "plug"
+    monkeypatch.setattr(peripheral, name, edited(file, old, new)[name])
+    job = proof.job("wishbone", lambda: Sudoku(2, enumerate=True), "bus")
+    assert {r.name: r.status for r in job.run(tmp_path, 180)}[f"bus.{rule}"] == "failed"

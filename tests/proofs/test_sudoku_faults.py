@@ -40,19 +40,34 @@ FAULTS = {
         ["search_ends", "done_comes"],
     ),
 }
+# None of these changes the first answer to any puzzle.
+RESUME = "m.d.sync += [self._phase.eq(Phase.SEARCH), counts.eq(1), conflicts[-1].eq(1)]"
+ENUMERATING = {
+    "a guess dropped on the way back, which skips solutions": (
+        ("core.py", RESUME, f"{RESUME}; m.d.comb += stack.clear.eq(stack.depth == 2)"),
+        "solution_is_ahead",
+        ["no_solution_is_missed"],
+    ),
+    "a search that goes on without a conflict": (
+        ("core.py", ", counts.eq(1), conflicts[-1].eq(1)]", "]"),
+        "solution_is_behind",
+        ["no_solution_is_repeated"],
+    ),
+}
 
 
 def prove(name, folder, file, old, new):
     env = edited_package(folder, f"design/sudoku/{file}", old, new)
-    done = lightsout("prove", f"sudoku.4x4.{name}", "--json", cwd=folder, env=env)
+    done = lightsout("prove", f"sudoku.{name}", "--json", cwd=folder, env=env)
     assert done.returncode == 1, done.stdout + done.stderr
     return {line["name"].rpartition(".")[2]: line for line in json_lines(done)}
 
 
-@pytest.mark.parametrize("fault", FAULTS)
+@pytest.mark.parametrize("fault", FAULTS | ENUMERATING)
 def test_a_fault_fails_a_fact_and_the_claims_that_rest_on_it(fault, tmp_path):
-    change, fact, claims = FAULTS[fault]
-    results = prove(claims[0], tmp_path, *change)
+    change, fact, claims = (FAULTS | ENUMERATING)[fault]
+    core = "enumerate.4x4" if fault in ENUMERATING else "4x4"
+    results = prove(f"{core}.{claims[0]}", tmp_path, *change)
     assert results[fact]["status"] == "failed"
     assert "goal" in results[fact]["detail"]
     assert (tmp_path / results[fact]["waveform"]).is_file()
@@ -62,12 +77,17 @@ def test_a_fault_fails_a_fact_and_the_claims_that_rest_on_it(fault, tmp_path):
 def test_each_claim_has_a_fault():
     stated = inspect.getmembers(theorems, inspect.isfunction)
     names = {name for name, function in stated if function.__module__ == theorems.__name__}
-    assert {claim for *_, claims in FAULTS.values() for claim in claims} == names
+    assert {claim for *_, claims in (FAULTS | ENUMERATING).values() for claim in claims} == names
 
 
 def test_symbiyosys_names_the_broken_rule(tmp_path):
     done = "m.d.comb += self.done.eq(1)"
-    results = prove("handshake", tmp_path, "core.py", done, f"{done}, self.ready.eq(1)")
+    results = prove("4x4.handshake", tmp_path, "core.py", done, f"{done}, self.ready.eq(1)")
     assert results["ready"]["status"] == "failed"
     assert (tmp_path / results["ready"]["waveform"]).is_file()
     assert "proven" not in {result["status"] for result in results.values()}
+
+
+def test_a_more_that_is_heeded_without_a_key_breaks_the_handshake(tmp_path):
+    change = ("core.py", "m.If(self._paused & self.more", "m.If(self.ready & self.more")
+    assert prove("enumerate.4x4.handshake", tmp_path, *change)["ready"]["status"] == "failed"

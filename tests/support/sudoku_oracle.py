@@ -1,5 +1,6 @@
 """Sudoku as an exact cover. It shares no code with the project. A grid is a list of digits."""
 
+import functools
 import math
 
 # Arto Inkala's 2012 puzzle.
@@ -30,25 +31,45 @@ def is_solution(grid, puzzle):
 
 
 def solvable(puzzle):
+    return solutions(puzzle, 1) == 1
+
+
+def solutions(puzzle, limit):
+    """Their number, or `limit` if there are at least that many."""
     size = math.isqrt(len(puzzle))
-    choices = [
-        _needs(cell, digit, size)
+    choices = {
+        (cell, digit): sorted(_needs(cell, digit, size), key=str)
         for cell, clue in enumerate(puzzle)
         for digit in ([clue] if clue else range(1, size + 1))
-    ]
-    every = [_needs(cell, n + 1, size) for cell in range(len(puzzle)) for n in range(size)]
-    return _cover(set().union(*every), choices)
+    }
+    ways = {need: set() for need in _every_need(size)}
+    for choice, needs in choices.items():
+        for need in needs:
+            ways[need].add(choice)
+    return _covers(ways, choices, limit)
 
 
-def _cover(needs, choices):
-    if not needs:
-        return True
-    ways = {need: [] for need in needs}
-    for choice in choices:
-        for need in choice:
-            ways[need].append(choice)
-    scarcest = min(ways, key=lambda need: (len(ways[need]), str(need)))
-    return any(
-        _cover(needs - choice, [other for other in choices if choice.isdisjoint(other)])
-        for choice in ways[scarcest]
-    )
+@functools.cache
+def _every_need(size):
+    every = [_needs(cell, n + 1, size) for cell in range(size**2) for n in range(size)]
+    return sorted(set().union(*every), key=str)
+
+
+def _covers(ways, choices, limit):
+    """`ways` has the choices that could still meet each open need. It is left as it was."""
+    if not ways:
+        return 1
+    found = 0
+    for choice in sorted(min(ways.values(), key=len)):
+        met = {need: ways.pop(need) for need in choices[choice]}
+        rivals = set().union(*met.values())
+        barred = [(need, rival) for rival in rivals for need in choices[rival] if need in ways]
+        for need, rival in barred:
+            ways[need].remove(rival)
+        found += _covers(ways, choices, limit - found)
+        for need, rival in barred:
+            ways[need].add(rival)
+        ways.update(met)
+        if found == limit:
+            break
+    return found

@@ -6,23 +6,32 @@ from lightsout import terminal
 from lightsout.solvers.sudoku.grids import Clash
 from lightsout.solvers.sudoku.results import SudokuResult
 
-_STYLES = {r"\[\d\]": "bold cyan", r">\d<": "bold red"}
+_STYLES = {r"\[\d\]": "bold cyan", r">\d<": "bold red", r"\(\d\)": "bold yellow"}
 _BORDER = "+---------+---------+---------+"
 
 
-def show(results: list[SudokuResult], max_cycles: int) -> None:
+def show(results: list[SudokuResult], max_cycles: int, count: int | None) -> None:
     """Print each result, in colour on a terminal."""
     for number, result in enumerate(results, 1):
         title = f"Puzzle {number}" if len(results) > 1 else "Puzzle"
-        terminal.say(f"{title}: {_verdict(result, max_cycles)}\n{picture(result)}\n", _STYLES)
+        verdict = _verdict(result, max_cycles, count)
+        terminal.say(f"{title}: {verdict}\n{picture(result)}\n", _STYLES)
     print("Clues are in brackets.")
+    if any(result.other for result in results):
+        print("Digits in parentheses differ in a second solution.")
     if len(results) > 1:
         counts = Counter(result.status for result in results)
-        print(", ".join(f"{count:,} {status}" for status, count in counts.items()) + ".")
+        print(", ".join(f"{number:,} {status}" for status, number in counts.items()) + ".")
+        if count and count > 1:
+            print(f"With exactly one solution: {sum(r.solutions == 1 for r in results):,}.")
 
 
-def _verdict(result: SudokuResult, max_cycles: int) -> str:
+def _verdict(result: SudokuResult, max_cycles: int, count: int | None) -> str:
     match result.status:
+        case "solved" if count:
+            bound = "at least" if result.solutions == count else "exactly"
+            found = "one solution" if result.solutions == 1 else f"{result.solutions:,} solutions"
+            return f"{bound} {found}, as the core found in {result.cycles:,} cycles"
         case "solved":
             return f"solved in {result.cycles:,} cycles"
         case "unsolvable":
@@ -37,9 +46,10 @@ def picture(result: SudokuResult) -> str:
     clashing = {place for clash in result.clashes for place in clash.cells}
 
     def cell(row: int, column: int) -> str:
-        clue = result.puzzle[9 * row + column]
+        clue = result.puzzle[place := 9 * row + column]
         if clue == "0":
-            return f" {result.grid[9 * row + column] if result.grid else '.'} "
+            digit = result.grid[place] if result.grid else "."
+            return f"({digit})" if result.other and result.other[place] != digit else f" {digit} "
         return f">{clue}<" if (row + 1, column + 1) in clashing else f"[{clue}]"
 
     drawn = [_BORDER]
