@@ -66,19 +66,25 @@ def refuse_other_levels(source: Source, signals: Signals) -> None:
         if drives and not signals.driven_by(source, whole):
             continue
         head = source.head(node)
-        if any(token.word in ("string", "character") for token in head):
-            continue
-        for token in head:
+        for number, token in enumerate(head):
             if token.word == "is_x":
                 raise Refused(
                     f"{token.place}: only a simulator can see an 'X', so simulation and synthesis "
                     "disagree on is_x. Use it only in an assertion"
                 )
-            if _WEAK.fullmatch(token.text):
+            if _WEAK.fullmatch(token.text) and not _is_text(head[:number]):
                 raise Refused(
                     f"{token.place}: a simulator tells 'H' and 'L' from '1' and '0', and synthesis "
                     "does not. Write '1' or '0'"
                 )
+
+
+def _is_text(before: Sequence[Token]) -> bool:
+    """Whether the literal after these tokens is made of letters, and not of levels."""
+    words = " ".join(token.word for token in before)
+    declared = r": (in )?(string|character) (\([^;]*\) )?:=[^;(]*"
+    qualified = r"\b(string|character) ' (\w+ )?\("
+    return bool(re.search(f"({declared}|{qualified})$", words))
 
 
 def wait_refusal(place: Place) -> Refused:

@@ -218,6 +218,8 @@ IN_SIMULATION = f"constant SIM : boolean := false{OFF}or true{ON};"
         (["y <= a when a(0) = 'H' else not a;"], ":4:20: .* 'H' and 'L'"),
         (['y <= a when a = "10L1" else not a;'], ":4:17: .* 'H' and 'L'"),
         (["y <= a xor K;", 'constant K : unsigned(3 downto 0) := "H000";'], ":3:.* 'H' and 'L'"),
+        (["y <= a when a(0) = 'H' and character'pos('a') = 97 else not a;"], ":4:.* 'H' and 'L'"),
+        (['y <= a when is_x(a(0)) and string\'("a") = "a" else not a;'], ":4:.* is_x"),
         ([comb("y <= a; if is_x(a(0)) then y <= not a; end if;")], ":4:.* is_x"),
         (["y <= a, not a after 5 ns;"], ":4:1: .* waveform"),
         (
@@ -269,7 +271,9 @@ def test_doubts(tmp_path, parts, message):
 
 def test_letters_and_assertions_are_not_taken_for_weak_levels(tmp_path):
     body = comb('y <= a; assert not is_x(a(0)) report "HL";')
-    assert translated(tmp_path, body, "constant NAME : character := 'H';").doubts == ()
+    letters = "constant ONE : character := 'H'; constant TWO : string(1 to 3) := 'L' & \"HL\";"
+    letters += "constant CODE : integer := character'pos('H');"
+    assert translated(tmp_path, body, letters).doubts == ()
 
 
 def test_debug_code_raises_no_alarm(tmp_path):
