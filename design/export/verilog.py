@@ -33,12 +33,12 @@ def verilog_file(core: Core, form: Form, header: str) -> str:
         )
     fragment = Fragment.get(component := form.component(core), platform=None)
     rtlil = to_rtlil(component, name, form.pins, fragment)
-    module = yosys.verilog_of_rtlil(rtlil, set(_port_names(fragment)))
+    module = _owning_up(yosys.verilog_of_rtlil(rtlil, set(_port_names(fragment))))
     if not module.startswith(f"module {name}("):  # Yosys has escaped it
         raise Refused(f"{name!r} cannot name a module: it is a keyword of Verilog or SystemVerilog")
     if re.search(rf"(?m)^  (wire|reg) (\[\S+ )?{name}\b", module):
         raise Refused(f"{name!r} cannot name this module: one of its signals has that name")
-    return f"{header}\n{_WAIVERS}{_owning_up(module)}/* verilator lint_restore */\n"
+    return f"{header}\n{_WAIVERS}{module}/* verilator lint_restore */\n"
 
 
 def _port_names(fragment: Fragment) -> Iterator[str]:
