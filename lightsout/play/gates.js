@@ -25,7 +25,7 @@ class Core {
 
   /** One clock cycle. Returns every port's value in it; a row is a list of digits. */
   cycle(given) {
-    const ports = { resetn: 1, valid: 0, board_row: [], ...given };
+    const ports = { resetn: 1, valid: 0, more: 0, board_row: [], ...given };
     for (const [name, width, at] of this.inputs) {
       for (let bit = 0; bit < width; bit++) {
         const digit =
@@ -51,6 +51,16 @@ class Core {
     for (let row = 0; row < size; row++) {
       yield this.cycle({ valid: 1, board_row: cells.slice(row * size, (row + 1) * size) });
     }
+    return yield* this.answer(size);
+  }
+
+  /** After a key, asks a core that enumerates for the next. Yields and returns as `exchange` does. */
+  *more(size) {
+    yield this.cycle({ more: 1 });
+    return yield* this.answer(size);
+  }
+
+  *answer(size) {
     let [ports, cycles] = [null, 0];
     do {
       yield (ports = this.cycle());

@@ -7,6 +7,7 @@ function showGame(game) {
     $(`show-${name}`).ariaPressed = name === game;
   }
   address.save({ game });
+  verdict.follow(sudoku);
   // The large core takes a moment to compile, and does so on its first cycle.
   if (game === "sudoku") Core.load("sudoku", 4).then((core) => core.cycle());
 }

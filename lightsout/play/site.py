@@ -12,8 +12,8 @@ from lightsout import own_files, store
 from lightsout.checker import reference
 from lightsout.dashboard import pages
 from lightsout.design.export import netlists
-from lightsout.design.sudoku.core import Sudoku
 from lightsout.formal.lights.puzzle import Puzzle
+from lightsout.solvers.sudoku import driver
 from lightsout.solvers.sudoku.grids import INKALA
 from lightsout.toolchain import cache, process, workers, yosys
 from lightsout.toolchain.errors import ToolError
@@ -26,7 +26,16 @@ PUZZLES = [Puzzle(size, size, states, fewest=True) for size in SIZES for states 
 SUDOKU_MHZ = 63.0
 """The routed clock rate in docs/figures.md. A test keeps the two the same."""
 
-_SCRIPTS = ("gates.js", "common.js", "watch.js", "lights.js", "paste.js", "sudoku.js", "main.js")
+_SCRIPTS = (
+    "gates.js",
+    "common.js",
+    "watch.js",
+    "lights.js",
+    "paste.js",
+    "setter.js",
+    "sudoku.js",
+    "main.js",
+)
 _SECONDS = 600  # for each core
 _SIGNATURE = '<script src="netlists.js"'
 
@@ -82,7 +91,7 @@ def _build_all(advance: Callable[[int], None]) -> bytes:
 def _build(puzzle: Puzzle | None) -> Iterator[dict[str, object]]:
     """Each core in the very form that its proofs read."""
     if puzzle is None:
-        yield {"sudoku": packed(netlists.elaborated(Sudoku()))}
+        yield {"sudoku": packed(driver.netlist())}
     else:
         name = f"lights-{puzzle.rows}-{puzzle.states}"
         yield {name: packed(netlists.exported(reference.core_for(puzzle)))}

@@ -8,7 +8,7 @@ const sudoku = {
   mine: EMPTY,
   fixed: false,
   found: null, // the core's grid
-  search: null, // the search that is running
+  search: null, // the search that is running, with the button that started it and stops it
   selected: 0,
   past: [], // the positions that Undo returns to
 
@@ -77,11 +77,12 @@ const sudoku = {
     } catch (error) {
       if (!(error instanceof SyntaxError)) throw error;
       if ($("paste").value !== text) $("paste").value = text;
-      this.draw(error.message);
+      this.stop(error.message);
       return false;
     }
     $("paste").value = "";
     this.start(puzzles[0]);
+    this.focus();
     if (puzzles.length > 1)
       this.draw(`This is the first of ${puzzles.length} puzzles in the text.`);
     return true;
@@ -90,19 +91,30 @@ const sudoku = {
   start(clues) {
     address.keep();
     this.update({ clues, mine: EMPTY, fixed: sum(clues) > 0 && !this.anyClash(clues) });
-    this.cells[this.selected].focus({ preventScroll: true });
     $("grid").scrollIntoView({ block: "nearest" });
+  },
+
+  focus() {
+    this.cells[this.selected].focus({ preventScroll: true });
+  },
+
+  /** The game stays until the new puzzle is ready. So does the focus, as the player may be typing. */
+  async make() {
+    this.search = { button: "make" };
+    this.draw("Making a puzzle…");
+    const clues = await this.run(randomPuzzle, this.search);
+    if (clues) this.start(clues);
   },
 
   async solve() {
     if (this.anyClash(this.clues)) return this.draw("Clues that clash have no solution.");
     this.update({ fixed: true });
-    const search = (this.search = {});
+    const search = (this.search = { button: "finish" });
+    const ask = (grid) => this.run((core) => core.exchange(grid), search);
     this.draw("Searching…");
-    const answer = await this.ask(this.grid(), search);
+    const answer = await ask(this.grid());
     // The player's digits are to blame only if the clues alone have a solution.
-    const alone =
-      answer && !answer.key && sum(this.mine) ? await this.ask(this.clues, search) : answer;
+    const alone = answer && !answer.key && sum(this.mine) ? await ask(this.clues) : answer;
     if (!alone) return;
     const { cycles } = alone.key ? answer : alone;
     const time = `${plural(cycles, "cycle", "cycles")}, or ${(cycles / SUDOKU_MHZ).toFixed(2)} µs at ${SUDOKU_MHZ} MHz`;
@@ -115,18 +127,16 @@ const sudoku = {
     );
   },
 
-  /** Runs the core in short slices, so that the page stays alive. Any change stops it: null. */
-  async ask(grid, search) {
-    const run = (await Core.load("sudoku", 4)).exchange(grid);
-    let [step, cycles] = [{}, 0];
-    while (!step.done) {
-      await new Promise((resolve) => setTimeout(resolve));
-      if (this.search !== search) return null;
-      for (const end = performance.now() + 30; !step.done && performance.now() < end; cycles++)
-        step = run.next();
-      $("searched").textContent = step.done ? "" : `${plural(cycles, "cycle", "cycles")} so far`;
-    }
-    return step.value;
+  /** A job's result, or null if the search was stopped or overtaken, as it is by any change. */
+  run(job, search) {
+    const progress = (n) => ($("searched").textContent = `${plural(n, "cycle", "cycles")} so far`);
+    return inSlices(job, () => this.search === search, progress);
+  },
+
+  /** Ends the search, whose result would otherwise replace the message. */
+  stop(message) {
+    this.search = null;
+    this.draw(message);
   },
 
   /** A change that Undo takes back. */
@@ -151,6 +161,7 @@ const sudoku = {
       solved: false,
     });
     this.draw();
+    verdict.follow(this);
   },
 
   draw(message) {
@@ -177,7 +188,8 @@ const sudoku = {
     $("fix").textContent = this.fixed ? "Edit clues" : "Fix clues";
     $("fix").disabled = unfixable;
     $("take-back").disabled = !this.past.length && !this.found;
-    $("finish").textContent = this.search ? "Stop" : "Solve";
+    $("finish").textContent = this.search?.button === "finish" ? "Stop" : "Solve";
+    $("make").textContent = this.search?.button === "make" ? "Stop" : "New puzzle";
     $("wipe").disabled = !sum(this.mine) && !this.found;
     $("searched").textContent = "";
   },
@@ -232,6 +244,7 @@ const sudoku = {
     };
     $("example").onchange = ({ target }) => {
       this.start(readPuzzles(target.value)[0]);
+      this.focus();
       target.value = "";
     };
     $("fix").onclick = () => this.update({ fixed: !this.fixed });
@@ -240,10 +253,9 @@ const sudoku = {
       address.keep();
       this.update({ mine: EMPTY });
     };
-    $("finish").onclick = () => {
-      if (!this.search) return this.solve();
-      this.search = null;
-      this.draw("The search was stopped.");
-    };
+    const startOrStop = (button, start) => () =>
+      this.search?.button === button ? this.stop("The search was stopped.") : start();
+    $("finish").onclick = startOrStop("finish", () => this.solve());
+    $("make").onclick = startOrStop("make", () => this.make());
   },
 };

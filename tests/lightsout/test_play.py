@@ -1,5 +1,6 @@
 """Whole games in Chromium, through the controls."""
 
+import contextlib
 import json
 import re
 
@@ -18,7 +19,7 @@ from lightsout.readers.sudoku import reader
 from lightsout.solvers.sudoku import grids
 from lightsout.solvers.sudoku.grids import INKALA
 from lightsout.toolchain.gates.mutation import Fault
-from sudoku_oracle import SOLVED
+from sudoku_oracle import SOLVED, solutions
 from sudoku_spellings import SPELLINGS, sheet
 
 PLUS = "00000" + "00100" + "01110" + "00100" + "00000"
@@ -26,6 +27,9 @@ CLUES = grids.with_zeros(INKALA)
 MINE = "01" + "0" * 79
 PLAYED = "81" + CLUES[2:]
 SUDOKU = f"game=sudoku&clues={CLUES}&mine={MINE}&fixed=1"
+IMPOSSIBLE = f"{CLUES[:8]}1{CLUES[9:]}"
+AMBIGUOUS = "0" + CLUES[1:]
+VERDICTS = ["no solution", "exactly one solution", "more than one solution"]
 PHONE = {"viewport": {"width": 360, "height": 640}, "has_touch": True}
 expect.set_options(timeout=30_000)
 
@@ -91,12 +95,14 @@ def go_to(page, position):
     page.wait_for_selector("body[data-ready]")
 
 
+def seed(page, number):
+    page.evaluate("n => { Math.random = () => (n = (n * 48271) % 2147483647) / 2 ** 31 }", number)
+
+
 @pytest.mark.parametrize("size, states", [(5, 2), (5, 3), (4, 2)])
 def test_a_game_of_lights_out(visit, size, states):
     page = visit()
-    page.evaluate(
-        "() => { let n = 1; Math.random = () => (n = (n * 48271) % 2147483647) / 2 ** 31 }"
-    )
+    seed(page, 1)
     page.select_option("#size", str(size))
     page.select_option("#states", str(states))
     page.wait_for_function(f"lights.size === {size} && lights.states === {states}")
@@ -259,6 +265,7 @@ def test_no_sudoku_is_lost(visit):
         lambda: page.select_option("#example", label="An easy one"),
         lambda: paste(page, CLUES[::-1]),
         lambda: page.click("#wipe"),
+        lambda: new_puzzle(page),
     ):
         for return_to_it in (lambda: go_back(page), lambda: page.click("#take-back")):
             replace()
@@ -357,8 +364,147 @@ def test_links_of_the_first_release_open_whole(visit, end):
 
 
 def test_the_player_is_not_blamed_for_the_clues(visit):
-    page = visit(f"game=sudoku&clues={CLUES[:8]}1{CLUES[9:]}&mine=02{MINE[2:]}&fixed=1&solved=1")
+    page = visit(f"game=sudoku&clues={IMPOSSIBLE}&mine=02{MINE[2:]}&fixed=1&solved=1")
     expect(page.locator("#sudoku-status")).to_contain_text("No solution: the clues allow none")
+
+
+def count(clues):
+    return solutions(list(map(int, clues)), 2)
+
+
+def expect_verdict(page, clues):
+    expect(page.locator("#verdict")).to_contain_text(VERDICTS[count(clues)])
+    assert (page.locator("#grid [data-differs]").count() > 0) == (count(clues) == 2)
+
+
+def new_puzzle(page):
+    page.click("#make")
+    expect(page.locator("#make")).to_have_text("New puzzle")
+    return digits(page)
+
+
+@contextlib.contextmanager
+def core_held(page):
+    """No Sudoku job gets a slice inside the block. After it, all have ended or given up."""
+    page.evaluate(
+        """() => {
+            const [real, jobs, timers] = [{ inSlices, setTimeout }, [], []];
+            window.inSlices = (...given) => jobs[jobs.push(real.inSlices(...given)) - 1];
+            window.setTimeout = (timer) => timers.push(timer);
+            window.release = async () => {
+                window.setTimeout = real.setTimeout;
+                timers.reverse().forEach((timer) => timer());  // the oldest job has the last word
+                for (const job of jobs) await job;
+                window.inSlices = real.inSlices;
+            };
+        }"""
+    )
+    yield
+    page.evaluate("release()")
+
+
+def test_every_way_of_fixing_the_clues_gets_their_verdict(visit):
+    assert [count(clues) for clues in (IMPOSSIBLE, CLUES, AMBIGUOUS)] == [0, 1, 2]
+    page = visit(f"game=sudoku&clues={AMBIGUOUS}")
+    expect(page.locator("#verdict")).to_be_empty()
+    for fix, clues in [
+        (lambda: page.click("#fix"), AMBIGUOUS),
+        (lambda: paste(page, CLUES), CLUES),
+        (lambda: page.select_option("#example", label="One with no solution"), IMPOSSIBLE),
+        (lambda: page.click("#take-back"), CLUES),
+        (lambda: go_to(page, f"game=sudoku&clues={AMBIGUOUS}&fixed=1"), AMBIGUOUS),
+        (lambda: paste(page, SOLVED), SOLVED),
+        (lambda: go_back(page), AMBIGUOUS),
+        (lambda: (go_to(page, f"clues={CLUES}&fixed=1"), page.click("#show-sudoku")), CLUES),
+    ]:
+        fix()
+        expect_verdict(page, clues)
+        assert digits(page) == clues
+
+
+def test_the_cells_that_differ_are_marked_until_a_clue_changes(visit):
+    corners = [2, 5, 11, 14]  # of a rectangle whose two digits can change places
+    clues = "".join("0" if cell in corners else digit for cell, digit in enumerate(SOLVED))
+    page = visit(f"game=sudoku&clues={clues}&fixed=1")
+    expect_verdict(page, clues)
+    page.click("#fix")
+    signs = page.eval_on_selector_all(
+        "#grid button", "all => all.map(cell => getComputedStyle(cell, '::before').content)"
+    )
+    assert [cell for cell, sign in enumerate(signs) if "?" in sign] == corners
+    assert digits(page) == clues
+    page.locator("#grid button").nth(2).press(SOLVED[2])
+    expect(page.locator("#verdict")).to_be_empty()
+    expect(page.locator("#grid [data-differs]")).to_have_count(0)
+    page.click("#fix")
+    expect_verdict(page, digits(page))
+
+
+def test_a_verdict_is_never_shown_for_other_clues(visit):
+    page = visit(f"game=sudoku&clues={AMBIGUOUS}&fixed=1")
+    expect_verdict(page, AMBIGUOUS)
+    with core_held(page):
+        paste(page, CLUES)
+        expect(page.locator("#verdict")).to_contain_text("Counting")
+        expect(page.locator("#grid [data-differs]")).to_have_count(0)
+        paste(page, IMPOSSIBLE)
+    expect_verdict(page, IMPOSSIBLE)
+    with core_held(page):
+        paste(page, CLUES)
+        page.click("#fix")
+        page.keyboard.press("Delete")
+    expect(page.locator("#verdict")).to_be_empty()
+
+
+def test_a_verdict_outlasts_play_and_replaces_no_message(visit):
+    page = visit("game=sudoku")
+    for clues, act, words in [
+        (CLUES, lambda: page.locator("#grid button").nth(1).press("8"), "break a rule"),
+        (AMBIGUOUS, lambda: paste(page, "123"), "has 3"),
+        (CLUES, lambda: paste(page, f"{CLUES}\n{AMBIGUOUS}"), "first of 2 puzzles"),
+        (f"0{SOLVED[1:]}", lambda: page.locator("#grid button").first.press("8"), "You solved it!"),
+        (AMBIGUOUS, lambda: page.click("#finish"), "The core solved it"),
+        (IMPOSSIBLE, lambda: page.dblclick("#finish"), "stopped"),
+    ]:
+        with core_held(page):
+            paste(page, clues)
+            act()
+        expect_verdict(page, clues)
+        assert words in page.text_content("#sudoku-status")
+    go_to(page, f"{SUDOKU}&verdict=none")
+    expect_verdict(page, CLUES)
+    assert "damaged" in page.text_content("#problem")
+
+
+def test_new_puzzles_have_one_solution_and_no_clue_to_spare(visit):
+    page, made = visit("game=sudoku"), set()
+    for number in range(1, 6):
+        seed(page, number)
+        made.add(clues := new_puzzle(page))
+        assert count(clues) == 1
+        fewer = [f"{clues[:n]}0{clues[n + 1 :]}" for n in range(81) if clues[n] != "0"]
+        assert set(map(count, fewer)) == {2}
+        expect_verdict(page, clues)
+        assert f"clues={clues}" in page.url and "fixed=1" in page.url
+    assert len(made) == 5
+
+
+def test_a_new_puzzle_gives_way_to_any_other_action(visit):
+    page = visit()
+    for act, grid, words in [
+        (lambda: page.get_by_role("button", name="Stop").click(), PLAYED, "stopped"),
+        (lambda: page.locator("#grid button").nth(2).press("2"), f"812{CLUES[3:]}", "Play by hand"),
+        (lambda: paste(page, AMBIGUOUS), AMBIGUOUS, "Play by hand"),
+        (lambda: paste(page, "123"), PLAYED, "has 3"),
+        (lambda: page.click("#finish"), SOLVED, "The core solved it"),
+    ]:
+        go_to(page, f"{SUDOKU}&size=5&")  # unlike any address that the page saves
+        with core_held(page):
+            page.click("#make")
+            expect(page.locator("#sudoku-status")).to_contain_text("Making a puzzle")
+            act()
+        assert (digits(page), page.text_content("#make")) == (grid, "New puzzle")
+        assert words in page.text_content("#sudoku-status")
 
 
 def test_a_faulty_netlist_changes_the_answers(visit, tmp_path):
@@ -373,6 +519,11 @@ def test_a_faulty_netlist_changes_the_answers(visit, tmp_path):
 
     page.click("#show-sudoku")
     page.click("#finish")
+    expect(page.locator("#searched")).to_contain_text("so far")
+    page.get_by_role("button", name="Stop").click()
+    expect(page.locator("#sudoku-status")).to_contain_text("stopped")
+    expect(page.locator("#verdict")).to_contain_text("Counting")
+    page.click("#make")
     expect(page.locator("#searched")).to_contain_text("so far")
     page.get_by_role("button", name="Stop").click()
     expect(page.locator("#sudoku-status")).to_contain_text("stopped")
@@ -412,6 +563,7 @@ def test_public_sudokus_get_the_grids_and_cycles_of_the_command(visit, tmp_path)
         page.click("#finish")
         expect(page.locator("#sudoku-status")).to_contain_text(f" in {answer['cycles']:,} cycles")
         assert digits(page) == (answer["grid"] or puzzle)
+        expect_verdict(page, puzzle)
 
 
 def test_the_site_is_small_and_links_with_the_dashboard(index):
