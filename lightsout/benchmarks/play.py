@@ -17,11 +17,12 @@ from lightsout.toolchain import process
 _RUNS = 5
 _QUIET = ["--disable-background-networking", "--disable-component-update", "--disable-sync"]
 
-# Milliseconds from a click, or from the start of loading, to the frame after something shows.
-_TIME = """async ([button, selector]) => {
-    const start = button ? performance.now() : 0;
-    if (button) document.getElementById(button).click();
-    while (!document.querySelector(selector)) await new Promise(requestAnimationFrame);
+# Milliseconds from some clicks, or from the start of loading, to the frame after something shows.
+_TIME = """async ([buttons, selector, words]) => {
+    const start = buttons.length ? performance.now() : 0;
+    for (const button of buttons) document.getElementById(button).click();
+    while (!document.querySelector(selector)?.textContent.includes(words))
+        await new Promise(requestAnimationFrame);
     await new Promise(requestAnimationFrame);
     return performance.now() - start;
 }"""
@@ -42,10 +43,11 @@ def chromium() -> Iterator[Browser]:
 
 def measure() -> Table:
     position = f"#game=lights&board={'1' * 25}&clues={INKALA.replace('.', '0')}"
-    steps = {
-        "ready": (None, "body[data-ready]", 1000),
-        "Solve, 5×5 all on": ("solve", '#board [data-mark="1"]', 100),
-        "Solve, Inkala 2012": ("finish", "#grid .core", 1000),
+    steps: dict[str, tuple[list[str], str, str, int]] = {
+        "ready": ([], "body[data-ready]", "", 1000),
+        "Solve, 5×5 all on": (["solve"], '#board [data-mark="1"]', "", 100),
+        "Solve, Inkala 2012": (["show-sudoku", "finish"], "#grid .core", "", 1000),
+        "New puzzle": (["make"], "#make", "New puzzle", 2000),
     }
     times: dict[str, list[float]] = {name: [] for name in steps}
     with tempfile.TemporaryDirectory(prefix="lightsout-") as folder, chromium() as browser:
@@ -54,11 +56,11 @@ def measure() -> Table:
         for _ in range(_RUNS):
             page = browser.new_page()
             page.goto(index.as_uri() + position)
-            for name, (button, selector, _) in steps.items():
-                times[name].append(page.evaluate(_TIME, [button, selector]))
+            for name, (*action, _) in steps.items():
+                times[name].append(page.evaluate(_TIME, action))
             page.close()
     rows: list[list[object]] = [
-        [f"{name}, ms", round(statistics.median(times[name])), step[2]]
+        [f"{name}, ms", round(statistics.median(times[name])), step[-1]]
         for name, step in steps.items()
     ]
     method = f"Headless Chromium, from disk; the median of {_RUNS} fresh pages."
