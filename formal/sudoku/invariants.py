@@ -159,9 +159,8 @@ def solution_is_ahead(now: Snapshot) -> Parts:
 
 def grid_is_seen(now: Snapshot) -> Parts:
     """A paused core holds the grid that it sent, and nothing counts as seen while rows come in."""
-    is_solution = every(map(equal, now.digits, now.solution))
     return {
-        "paused": Implication(now.paused & is_solution, [now.seen]),
+        "paused": Implication(now.paused & now.grid_is_solution, [now.seen]),
         "loading": Implication(now["ready"] & some(now.wires["count"]), [~now.seen]),
     }
 

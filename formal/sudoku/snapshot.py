@@ -116,11 +116,15 @@ class Snapshot:
         return self.searching | self.has_grid if self.enumerates else self.searching
 
     @property
+    def grid_is_solution(self) -> Bit:
+        return every(map(equal, self.digits, self.solution))
+
+    @property
     def is_found(self) -> Bit:
         """The search has reached `solution`, and must not come back to it."""
         if not self.enumerates:
             return ~self.always
-        return self.seen | self.reporting & every(map(equal, self.digits, self.solution))
+        return self.seen | self.reporting & self.grid_is_solution
 
     @property
     def sends_solution(self) -> Bit:

@@ -89,6 +89,22 @@ def conflicts_are_seen(step: Step) -> Parts:
     return {"valid": Implication(given, now.rules.valid(now.digits))}
 
 
+def found_is_tracked(step: Step) -> Parts:
+    """A solution is found when the search ends at it, and stays so until another puzzle comes."""
+    now, then = step.now, step.next
+    goes_on = now["resetn"] & now.has_stack & then.has_stack
+    solved = now["settled"] & now["full"]
+    found = now.is_found | solved & now.grid_is_solution
+    agrees = (solved | now.has_grid) & every(agrees_with_solution(now))
+    return {
+        "found": Implication(goes_on, same([then.is_found], [found])),
+        "same puzzle": Implication(
+            goes_on, same([then.solution_is_right], [now.solution_is_right])
+        ),
+        "full grid": Implication(agrees, [now.grid_is_solution]),
+    }
+
+
 def one_place_falls(step: Step) -> Parts:
     """A cycle of a search lowers one place of the work left, and leaves the higher places alone.
 

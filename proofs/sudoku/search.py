@@ -46,16 +46,17 @@ FACTS: list[Fact] = [
 
 # A core that enumerates goes on past a solution, but only past one that it has sent.
 seen = Invariant(invariants.grid_is_seen, [only_empty, in_step, checked])
-ahead_or_sent = Invariant(invariants.solution_is_ahead, [*ahead.uses, checked, seen])
+tracked = Lemma(lemmas.found_is_tracked, [only_empty, in_step, checked])
+ahead_or_sent = Invariant(invariants.solution_is_ahead, [*ahead.uses, checked, seen, tracked])
 all_sent = Lemma(theorems.no_solution_is_missed, [ahead_or_sent])
 # It never comes back to one.
 stand = Invariant(invariants.guesses_stand, MOVES)
-behind = Invariant(invariants.solution_is_behind, [*MOVES, checked, seen, stand])
+behind = Invariant(invariants.solution_is_behind, [*MOVES, checked, seen, tracked, stand])
 once = Lemma(theorems.no_solution_is_repeated, [in_step, checked, behind])
 
 ENUMERATING: list[Fact] = [
     *(fact for fact in FACTS if fact not in (ahead, complete)),
-    *(seen, ahead_or_sent, all_sent, stand, behind, once),
+    *(seen, tracked, ahead_or_sent, all_sent, stand, behind, once),
 ]
 
 JOBS = [
