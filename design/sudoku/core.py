@@ -58,7 +58,7 @@ class Sudoku(wiring.Component):
     def elaborate(self, platform: object) -> Module:
         m, shape = Module(), self._shape
         m.submodules.propagator = found = Propagator(shape)  # what this round finds
-        m.submodules.guesser = guesser = Guesser(shape)
+        m.submodules.guesser = guesser = Guesser(shape, self.enumerates)
         # Each guess fills a cell, so there are never more guesses than cells.
         m.submodules.stack = stack = Stack(_guess_layout(shape), capacity=shape.cells)
 
@@ -114,7 +114,8 @@ class Sudoku(wiring.Component):
         if self.enumerates:
             key_ends = self.key_valid & (self._count == shape.size - 1)
             m.d.sync += self._paused.eq(key_ends | self._paused & ~self.valid & ~self.more)
-            m.d.comb += stack.clear.eq(self.valid & self.ready)
+            m.d.comb += stack.clear.eq(self.valid & self.ready)  # not until the next puzzle
+            m.d.sync += guesser.going_on.eq(key_ends | guesser.going_on & ~stack.clear)
             with m.If(self._paused & self.more & ~self.valid):
                 m.d.sync += [self._phase.eq(Phase.SEARCH), counts.eq(1), conflicts[-1].eq(1)]
         return m

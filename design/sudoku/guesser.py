@@ -1,6 +1,8 @@
 """Picks the cell to guess in."""
 
-from amaranth.hdl import Cat, Module, Signal
+import math
+
+from amaranth.hdl import Cat, Module, Mux, Signal, Value
 from amaranth.lib import wiring
 from amaranth.lib.wiring import In, Out
 
@@ -15,15 +17,20 @@ class Guesser(wiring.Component):
     first empty cell of the best kind: one with both hints, then `twins`, then `pair`, then any.
     The hints are two cycles old, which keeps this off the critical path. Stale hints cost only
     time, as any empty cell would do.
+
+    While `going_on` is high, the search has had a solution, and most likely must refute all the
+    rest. That goes faster with guesses of two branches in a *roomy* box, which is two thirds empty.
+    The kinds are then: a `pair` there with `twins`, any `pair` there, a `pair` elsewhere, and any.
     """
 
-    def __init__(self, shape: Geometry) -> None:
-        self.shape = shape
+    def __init__(self, shape: Geometry, enumerates: bool) -> None:
+        self.shape, self.enumerates = shape, enumerates
         super().__init__(
             {
                 "empty": In(shape.cells),  # the cells to choose from
                 "pair": In(shape.cells),  # a hint, from the propagator's port of that name
                 "twins": In(shape.cells),  # the stronger hint, likewise
+                "going_on": In(1),  # ignored unless the core enumerates
                 "row": Out(shape.size),  # the chosen cell's row, one-hot
                 "column": Out(shape.size),  # its column, one-hot
             }
@@ -35,7 +42,12 @@ class Guesser(wiring.Component):
         twins = Signal(self.shape.cells, reset_less=True)
         m.d.sync += [pair.eq(self.pair), twins.eq(self.twins)]
 
-        kinds = [wire(m, self.empty & hint) for hint in (pair & twins, twins, pair)] + [self.empty]
+        hints = [pair & twins, twins, pair]
+        if self.enumerates:
+            roomy = pair & self._in_roomy_box(m)
+            hints[0] = Mux(self.going_on, roomy & twins, hints[0])
+            hints[1] = Mux(self.going_on, roomy, hints[1])
+        kinds = [wire(m, self.empty & hint) for hint in hints] + [self.empty]
         first = wire(m, lowest(wire(m, Cat(*(kind.any() for kind in kinds[:-1]), 1))))
         best = wire(m, union(list(map(only_if, first, kinds))))
         rows = [best.word_select(row, size) for row in range(size)]
@@ -44,3 +56,14 @@ class Guesser(wiring.Component):
         m.d.sync += [self.row.eq(row), in_row.eq(union(list(map(only_if, row, rows))))]
         m.d.comb += self.column.eq(lowest(in_row))
         return m
+
+    def _in_roomy_box(self, m: Module) -> Value:
+        """A bit for each cell, as of a cycle ago."""
+        boxes = self.shape.boxes
+        roomy = Signal(len(boxes), reset_less=True)
+        for flag, box in zip(roomy, boxes, strict=True):
+            m.d.sync += flag.eq(
+                sum(self.empty[cell] for cell in box) >= math.ceil(len(box) * 2 / 3)
+            )
+        box_of = {cell: number for number, box in enumerate(boxes) for cell in box}
+        return Cat(roomy[box_of[cell]] for cell in range(self.shape.cells))

@@ -26,4 +26,4 @@ def test_cycles(monkeypatch):
 def test_cycles_to_settle_uniqueness(monkeypatch):
     monkeypatch.setenv("LIGHTSOUT_DATA", str(public("sudoku").parent))
     cycles = uniqueness.cycles()
-    assert cycles["Inkala 2012, shuffled"] <= 850 and cycles["forum_hardest_1106"] <= 3250
+    assert cycles["Inkala 2012, shuffled"] <= 780 and cycles["forum_hardest_1106"] <= 2400
