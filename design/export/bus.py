@@ -2,10 +2,15 @@
 
 from collections.abc import Iterator
 
-from lightsout.design.bus.peripheral import Core, identity
+from lightsout.design.bus.axi_lite import AxiLitePeripheral
+from lightsout.design.bus.axi_stream import AxiStreams
+from lightsout.design.bus.peripheral import Core, Peripheral, identity
 from lightsout.design.bus.register_map import REGISTERS, Register
 from lightsout.design.export.form import Form
 from lightsout.design.export.verilog import verilog_file
+from lightsout.design.sudoku.core import Sudoku
+
+WRAPPERS = {"wishbone": Peripheral, "axi-lite": AxiLitePeripheral, "axi-stream": AxiStreams}
 
 # What each bus is called, and its ports.
 _BUSES = {
@@ -41,15 +46,17 @@ _BUSES = {
 
 def verilog(core: Core, form: Form) -> str:
     """The file that either export writes with `--bus`."""
-    return verilog_file(core, form, _header(core, form))
+    module = form.module("sudoku" if isinstance(core, Sudoku) else "lights_out")
+    component = WRAPPERS[str(form.bus)](core)
+    return verilog_file(component, module, form.pins, _header(core, module, form))
 
 
-def _header(core: Core, form: Form) -> str:
+def _header(core: Core, module: str, form: Form) -> str:
     """A Verilog comment that tells the module's user all that they need."""
     (kind, ports), shape = _BUSES[str(form.bus)], identity(core)
     table = "".join(f"//   {a}  {b:11} {c:17} {d:6} {e}\n" for a, c, b, d, e in _rows())
     return f"""\
-// {form.module(core)}: solves {str(shape).replace("×", "x")}, as {kind}.
+// {module}: solves {str(shape).replace("×", "x")}, as {kind}.
 // Written by lightsout. SPDX-License-Identifier: BSD-2-Clause
 //
 {form.pins_described()}

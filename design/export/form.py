@@ -2,20 +2,12 @@
 
 from dataclasses import dataclass
 
-from amaranth.lib import wiring
-
 from lightsout.design import pins
-from lightsout.design.bus.axi_lite import AxiLitePeripheral
-from lightsout.design.bus.axi_stream import AxiStreams
-from lightsout.design.bus.peripheral import Core, Peripheral
-from lightsout.design.sudoku.core import Sudoku
-
-_WRAPPERS = {"wishbone": Peripheral, "axi-lite": AxiLitePeripheral, "axi-stream": AxiStreams}
 
 
 @dataclass(frozen=True)
 class Form:
-    """With no `bus`, the core is bare. With no `name`, the module is named after core and bus."""
+    """With no `bus`, the core is bare. With no `name`, the module is named for puzzle and bus."""
 
     bus: str | None = None
     name: str | None = None
@@ -27,13 +19,9 @@ class Form:
             return pins.AXI  # the standard fixes their names, and the reset's level
         return pins.ACTIVE_HIGH if self.reset_high else pins.CONTRACT
 
-    def component(self, core: Core) -> wiring.Component:
-        return _WRAPPERS[self.bus](core) if self.bus else core
-
-    def module(self, core: Core) -> str:
+    def module(self, puzzle: str) -> str:
         if self.name is not None:
             return self.name
-        puzzle = "sudoku" if isinstance(core, Sudoku) else "lights_out"
         return f"{puzzle}_{self.bus}".replace("-", "_") if self.bus else puzzle
 
     def pins_described(self) -> str:

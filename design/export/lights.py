@@ -7,10 +7,11 @@ from lightsout.design.lights.core import LightsOut
 
 def verilog(core: LightsOut, form: Form = BARE) -> str:
     """The file that `lightsout export` writes."""
-    return verilog_file(core, form, _header(core, form))
+    module = form.module("lights_out")
+    return verilog_file(core, module, form.pins, _header(core, module, form))
 
 
-def _header(core: LightsOut, form: Form) -> str:
+def _header(core: LightsOut, module: str, form: Form) -> str:
     """A Verilog comment that tells the core's user all that they need."""
     rows, bits = core.rows, f"[{len(core.board_row) - 1}:0]"
     goal = ", in the fewest presses" if core.fewest else ""
@@ -24,7 +25,7 @@ def _header(core: LightsOut, form: Form) -> str:
         order = "A light has two bits, the leftmost light the top two.\n"
         order += "// The goal is all 0. On board_row the code 3 counts as 0."
     return f"""\
-// {form.module(core)}: solves {rows}x{core.cols} Lights Out by chasing the lights{goal}.
+// {module}: solves {rows}x{core.cols} Lights Out by chasing the lights{goal}.
 // Written by `lightsout export`. SPDX-License-Identifier: BSD-2-Clause
 //
 // A press {press}; the board does not wrap.

@@ -14,15 +14,16 @@ _MORE = """\
 
 def verilog(core: Sudoku, form: Form = BARE) -> str:
     """The file that `lightsout sudoku export` writes."""
-    return verilog_file(core, form, _header(core, form))
+    module = form.module("sudoku")
+    return verilog_file(core, module, form.pins, _header(core, module, form))
 
 
-def _header(core: Sudoku, form: Form) -> str:
+def _header(core: Sudoku, module: str, form: Form) -> str:
     """A Verilog comment that tells the core's user all that they need."""
     size, bits = Geometry(core.box).size, Geometry(core.box).bits
     row = f"[{size * bits - 1}:0]"
     return f"""\
-// {form.module(core)}: solves {size}x{size} Sudoku by propagation and backtracking.
+// {module}: solves {size}x{size} Sudoku by propagation and backtracking.
 // Written by `lightsout sudoku export`. SPDX-License-Identifier: BSD-2-Clause
 //
 // Rows go top first. A cell has {bits} bits, and the leftmost cell has the top ones.

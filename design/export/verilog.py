@@ -1,4 +1,4 @@
-"""Turns any of our cores into one self-contained Verilog file, which passes a linter."""
+"""Turns any of our components into one self-contained Verilog file, which passes a linter."""
 
 import re
 from collections.abc import Iterator
@@ -6,9 +6,7 @@ from collections.abc import Iterator
 from amaranth.hdl import Fragment
 from amaranth.lib import wiring
 
-from lightsout.design.bus.peripheral import Core
-from lightsout.design.export.form import Form
-from lightsout.design.pins import to_rtlil
+from lightsout.design.pins import Pins, to_rtlil
 from lightsout.toolchain import yosys
 from lightsout.toolchain.errors import Refused
 
@@ -24,15 +22,14 @@ _WAIVERS = """\
 _NAME = re.compile(r"[A-Za-z_][A-Za-z0-9_]{0,99}")
 
 
-def verilog_file(core: Core, form: Form, header: str) -> str:
-    """The core in that form, under a comment."""
-    name = form.module(core)
+def verilog_file(component: wiring.Component, name: str, pins: Pins, header: str) -> str:
+    """The component as a module of that name, under a comment."""
     if not _NAME.fullmatch(name):
         raise Refused(
             f"{name!r} cannot name a module: use up to 100 letters, digits and _, no digit first"
         )
-    fragment = Fragment.get(component := form.component(core), platform=None)
-    rtlil = to_rtlil(component, name, form.pins, fragment)
+    fragment = Fragment.get(component, platform=None)
+    rtlil = to_rtlil(component, name, pins, fragment)
     module = _owning_up(yosys.verilog_of_rtlil(rtlil, set(_port_names(fragment))))
     if not module.startswith(f"module {name}("):  # Yosys has escaped it
         raise Refused(f"{name!r} cannot name a module: it is a keyword of Verilog or SystemVerilog")

@@ -11,7 +11,7 @@ from types import ModuleType
 from typing import Any, NamedTuple
 
 from lightsout.design.bus.peripheral import Core
-from lightsout.design.export.form import Form
+from lightsout.design.export.bus import WRAPPERS
 from lightsout.design.lights.core import LightsOut
 from lightsout.design.sudoku.core import Sudoku
 from lightsout.formal.axi_lite import covers as axi_covers
@@ -66,7 +66,7 @@ BUSES = {
 
 def harness_for(bus: str, core: Callable[[], Core]) -> Harness:
     """Around the very component that `--bus` exports."""
-    return BUSES[bus].harness(Form(bus).component(core()))
+    return BUSES[bus].harness(WRAPPERS[bus](core()))
 
 
 def prove(

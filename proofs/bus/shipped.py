@@ -31,7 +31,7 @@ def peripheral(
     seconds: float,
 ) -> Result:
     """The exported peripheral, core and all, has the proven netlist's outputs and next state."""
-    proven = netlists.elaborated(form.component(core()))
+    proven = netlists.elaborated(bus.WRAPPERS[str(form.bus)](core()))
     shipped = netlists.read_back(verilog or bus.verilog(core(), form), form.pins)
     return equivalence.prove(name, proven, shipped, folder, seconds)
 

@@ -5,7 +5,8 @@ import pytest
 from helpers import edited
 from lightsout.design import LightsOut
 from lightsout.design.bus import axi_stream, streams
-from lightsout.design.export import form, netlists
+from lightsout.design.export import netlists
+from lightsout.design.export.bus import WRAPPERS
 from lightsout.formal.axi_lite import monitor as lite_monitor
 from lightsout.formal.stream import monitor as stream_monitor
 from lightsout.proofs.bus import peripheral as proof
@@ -58,7 +59,7 @@ def test_every_rule_has_a_fault():
 def test_a_fault_in_the_front_is_found(monkeypatch, tmp_path, rule, old, new):
     names = edited("design/bus/axi_lite.py", old, new)
     faulty = names["AxiLitePeripheral"]
-    monkeypatch.setitem(form._WRAPPERS, "axi-lite", faulty)
+    monkeypatch.setitem(WRAPPERS, "axi-lite", faulty)
     assert rule in failed("axi-lite", tmp_path)
 
 
@@ -71,7 +72,7 @@ def test_a_fault_in_the_streams_is_found(monkeypatch, tmp_path, rule, old, new):
 @pytest.mark.parametrize("rule, old, new", WIRING)
 def test_a_fault_between_the_pins_and_the_streams_is_found(monkeypatch, tmp_path, rule, old, new):
     faulty = edited("design/bus/axi_stream.py", old, new)["AxiStreams"]
-    monkeypatch.setitem(form._WRAPPERS, "axi-stream", faulty)
+    monkeypatch.setitem(WRAPPERS, "axi-stream", faulty)
     assert rule in failed("axi-stream", tmp_path)
 
 
@@ -84,6 +85,6 @@ def test_a_fault_between_the_streams_and_the_core_is_found(monkeypatch, tmp_path
 
 @pytest.mark.parametrize("bus", ["axi-lite", "axi-stream"])
 def test_no_output_follows_an_input_within_a_cycle(bus):
-    gates = netlists.elaborated(form.Form(bus).component(LightsOut(fewest=True)))
+    gates = netlists.elaborated(WRAPPERS[bus](LightsOut(fewest=True)))
     cone = gates.cone(flat(gates.outputs))
     assert cone & set(flat(gates.registers)) and not cone & set(flat(gates.inputs))
