@@ -42,6 +42,11 @@ WIRING = [
 ]
 
 
+def mostly_slow(faults, *quick):
+    """Each fault takes a search from power-up, so `make test` has only some of them."""
+    return [pytest.param(*f, marks=() if f[0] in quick else pytest.mark.slow) for f in faults]
+
+
 def failed(bus, folder):
     results = list(proof.job(bus, lambda: LightsOut(2, 3), "bus").run(folder, 180))
     assert not any(result.status.passed for result in results)
@@ -55,7 +60,7 @@ def test_every_rule_has_a_fault():
     assert {rule for rule, *_ in STREAMS + WIRING} == set(stream_monitor.RULES)
 
 
-@pytest.mark.parametrize("rule, old, new", LITE)
+@pytest.mark.parametrize("rule, old, new", mostly_slow(LITE, "writes", "holds_still"))
 def test_a_fault_in_the_front_is_found(monkeypatch, tmp_path, rule, old, new):
     names = edited("design/bus/axi_lite.py", old, new)
     faulty = names["AxiLitePeripheral"]
@@ -63,7 +68,7 @@ def test_a_fault_in_the_front_is_found(monkeypatch, tmp_path, rule, old, new):
     assert rule in failed("axi-lite", tmp_path)
 
 
-@pytest.mark.parametrize("rule, old, new", STREAMS)
+@pytest.mark.parametrize("rule, old, new", mostly_slow(STREAMS, "offers"))
 def test_a_fault_in_the_streams_is_found(monkeypatch, tmp_path, rule, old, new):
     monkeypatch.setattr(axi_stream, "Streams", edited("design/bus/streams.py", old, new)["Streams"])
     assert rule in failed("axi-stream", tmp_path)
