@@ -20,6 +20,7 @@ _WAIVERS = """\
 
 # Verilator shortens a longer name, which then no longer matches its file's.
 _NAME = re.compile(r"[A-Za-z_][A-Za-z0-9_]{0,99}")
+_ICARUS_KEYWORDS = ("bool", "wone", "wreal")
 
 
 def verilog_file(component: wiring.Component, name: str, pins: Pins, header: str) -> str:
@@ -31,8 +32,9 @@ def verilog_file(component: wiring.Component, name: str, pins: Pins, header: str
     fragment = Fragment.get(component, platform=None)
     rtlil = to_rtlil(component, name, pins, fragment)
     module = _owning_up(yosys.verilog_of_rtlil(rtlil, set(_port_names(fragment))))
-    if not module.startswith(f"module {name}("):  # Yosys has escaped it
-        raise Refused(f"{name!r} cannot name a module: it is a keyword of Verilog or SystemVerilog")
+    # Yosys knows the standards' keywords, and escapes a name that is one.
+    if name in _ICARUS_KEYWORDS or not module.startswith(f"module {name}("):
+        raise Refused(f"{name!r} cannot name a module: it is a keyword")
     if re.search(rf"(?m)^  (wire|reg) (\[\S+ )?{name}\b", module):
         raise Refused(f"{name!r} cannot name this module: one of its signals has that name")
     return f"{header}\n{_WAIVERS}{module}/* verilator lint_restore */\n"

@@ -12,7 +12,7 @@ from lightsout.formal.bus.monitor import BusMonitor
 from lightsout.formal.monitor import Monitor, holds_still, past
 
 OKAY = 0
-PATIENCE = 6
+PATIENCE = 6  # the most cycles between a request and its reply
 
 RULES = {
     "takes": "Each of aw, w and ar is ready exactly while it holds no unanswered transfer.",
@@ -22,8 +22,8 @@ RULES = {
     "write_reply": "An OKAY is offered on b from that write until it is taken, and at no other "
     "time.",
     "read_reply": "So is one on r from that read, with the word that the registers gave.",
-    "prompt": f"A reply is offered within {PATIENCE} cycles of a whole request, even while the "
-    "host stalls the other kind of reply.",
+    "prompt": f"A reply is offered by cycle {PATIENCE + 1}, if cycle 0 completes its request, even "
+    "while the host stalls the other kind of reply.",
     "holds_still": "A reply that is offered stays, unchanged, until it is taken.",
 }
 

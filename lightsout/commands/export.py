@@ -35,14 +35,14 @@ def add_arguments(parser: argparse.ArgumentParser) -> None:
 def run(arguments: argparse.Namespace) -> int:
     puzzle = reference.check_puzzle(options.puzzle(arguments))
     core = functools.partial(reference.core_for, puzzle)
+    form = verilog_output.checked_form(arguments)
     if arguments.kit or arguments.certificate:
         _write_for_other_tools(puzzle, arguments)
         if arguments.output == "-" and not arguments.prove:
             return 0
-    verilog = verilog_output.write(core(), lights.verilog, arguments)
+    verilog = verilog_output.write(core(), lights.verilog, form, arguments)
     if not arguments.prove:
         return 0
-    form = verilog_output.form_of(arguments)
     if form.bus:
         jobs = [bus.job(form.bus, core, "bus"), shipped.job(core, form, verilog)]
     else:

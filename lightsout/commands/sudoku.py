@@ -62,7 +62,10 @@ def _export(arguments: argparse.Namespace) -> int:
 
     if arguments.enumerate and arguments.bus == "axi-stream":
         raise Refused("a stream has no way to ask for the next solution: leave out --enumerate")
-    verilog_output.write(Sudoku(arguments.box, arguments.enumerate), sudoku.verilog, arguments)
+    form = verilog_output.checked_form(arguments)
+    verilog_output.write(
+        Sudoku(arguments.box, arguments.enumerate), sudoku.verilog, form, arguments
+    )
     return 0
 
 

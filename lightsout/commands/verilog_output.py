@@ -17,25 +17,22 @@ from lightsout.toolchain.errors import Refused
 C = TypeVar("C", bound=Core)
 
 
-def form_of(arguments: argparse.Namespace) -> Form:
+def checked_form(arguments: argparse.Namespace) -> Form:
+    """What `options.add_verilog_output` asks for. Call it before anything is written."""
+    if arguments.header is not None:
+        if arguments.bus in (None, "axi-stream"):
+            raise Refused("--header describes registers, so it needs --bus wishbone or axi-lite")
+        if Path(arguments.header).resolve() == Path(arguments.output).resolve():
+            raise Refused(f"the Verilog and the C header cannot both go to {arguments.header}")
+    for name in {arguments.header, arguments.output} - {"-", None}:
+        files.check_writable(Path(name))
     return Form(arguments.bus, arguments.name, reset_high=arguments.reset == "high")
 
 
-def write(core: C, bare: Callable[[C, Form], str], arguments: argparse.Namespace) -> str:
-    """Write the files that `options.add_verilog_output` asks for, and return the Verilog.
-
-    `bare` exports the core without a bus.
-    """
-    form = form_of(arguments)
-    if arguments.header is not None:
-        if form.bus in (None, "axi-stream"):
-            raise Refused(
-                "--header describes the registers, so it needs --bus wishbone or axi-lite"
-            )
-        if Path(arguments.header).resolve() == Path(arguments.output).resolve():
-            raise Refused(f"the Verilog and the C header cannot both go to {arguments.header}")
-        for name in {arguments.header, arguments.output} - {"-"}:
-            files.check_writable(Path(name))
+def write(
+    core: C, bare: Callable[[C, Form], str], form: Form, arguments: argparse.Namespace
+) -> str:
+    """Write the files, and return the Verilog. `bare` exports the core without a bus."""
     process.warm(yosys.PROGRAM)
     with terminal.progress("Writing the core"):
         verilog = (bus.verilog if form.bus else bare)(core, form)

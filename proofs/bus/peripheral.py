@@ -100,11 +100,13 @@ def _jobs(bus: str) -> list[Job]:
     ]
 
 
+_ENUMERATING = functools.partial(Sudoku, enumerate=True)
 JOBS = [
     *_jobs("wishbone"),
     job("wishbone", functools.partial(LightsOut, fewest=True), "bus.fewest", "5×5, fewest presses"),
-    job("wishbone", functools.partial(Sudoku, enumerate=True), "bus.enumerate", "9×9, enumerating"),
+    job("wishbone", _ENUMERATING, "bus.enumerate", "9×9, enumerating"),
     *_jobs("axi-lite"),
+    job("axi-lite", _ENUMERATING, "bus.axi_lite.enumerate", "9×9, enumerating"),
     *_jobs("axi-stream"),
 ]
 

@@ -78,10 +78,11 @@ def _run(proofs: dict[Property, _Proof], folder: Path, seconds: float) -> Iterat
 
 def _jobs(form: Form) -> list[Job]:
     prefix = f"shipped.{BUSES[str(form.bus)].prefix}"
-    return [
-        job(LightsOut, form, name=f"{prefix}.5x5"),
-        _job(f"{prefix}.sudoku", form, _text(f"{prefix}.sudoku", Sudoku, form)),
-    ]
+    sudokus: dict[str, Callable[[], Core]] = {f"{prefix}.sudoku": Sudoku}
+    if form.bus != "axi-stream":
+        sudokus[f"{prefix}.enumerate"] = functools.partial(Sudoku, enumerate=True)
+    texts = [_job(name, form, _text(name, core, form)) for name, core in sudokus.items()]
+    return [job(LightsOut, form, name=f"{prefix}.5x5"), *texts]
 
 
 JOBS = [

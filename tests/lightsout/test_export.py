@@ -10,6 +10,10 @@ def test_a_file_and_standard_output_get_the_same_text(tmp_path):
 def test_a_place_that_cannot_be_written_is_refused(tmp_path):
     assert_refused(lightsout("export", "-o", "nowhere/core.v", cwd=tmp_path), "nowhere/core.v")
     assert_refused(lightsout("export", "-o", ".", cwd=tmp_path), "cannot write")
+    assert_refused(
+        lightsout("export", "--kit", "kit", "-o", "no/core.v", cwd=tmp_path), "no/core.v"
+    )
+    assert not list(tmp_path.iterdir())
 
 
 def test_the_file_that_is_written_is_proven_and_passes_the_checker(tmp_path):

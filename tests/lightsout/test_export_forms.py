@@ -83,6 +83,7 @@ def test_axi_keeps_its_reset_and_says_so(tmp_path):
         ("5x5", "no digit first"),
         ("a; shell b", "letters"),
         ("logic", "keyword"),
+        ("bool", "keyword"),
         ("done", "signals"),
     ],
 )
