@@ -23,7 +23,7 @@ from lightsout.toolchain.gates.netlist import Netlist
 SIZES = (3, 4, 5, 6)
 PUZZLES = [Puzzle(size, size, states, fewest=True) for size in SIZES for states in (2, 3)]
 
-SUDOKU_MHZ = 63.0
+SUDOKU_MHZ = 58.9
 """The routed clock rate in docs/figures.md. A test keeps the two the same."""
 
 _SCRIPTS = (
