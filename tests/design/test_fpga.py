@@ -50,6 +50,7 @@ def test_each_pll_is_within_the_data_sheet_s_limits(monkeypatch, megahertz, coun
         assert all(10 <= oscillator / pll[f"{name}_DIV"] <= 400 for name in ("CLKOP", "CLKOS"))
         wire, rate = pll["CLKOS"], oscillator / pll["CLKOS_DIV"]
     assert (len(chain), rate) == (count, Fraction("25.2"))
+    assert rate == pytest.approx(25.175, rel=0.005)  # VGA's own rate, and its tolerance
 
 
 def test_a_clock_that_cannot_be_made_is_refused():

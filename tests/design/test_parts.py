@@ -2,7 +2,6 @@
 
 import random
 
-import pytest
 from amaranth.hdl import Module
 from amaranth.lib import wiring
 from amaranth.sim import Simulator
@@ -12,7 +11,6 @@ from lightsout.design import LightsOut
 from lightsout.design.console.games.stopwatch import Stopwatch
 from lightsout.design.console.inputs.mouse import Pointer
 from lightsout.design.exchange import Exchange
-from lightsout.design.fpga import clock
 from lightsout.design.socket import Splitter, plug
 
 
@@ -87,11 +85,3 @@ def test_the_pointer_stays_on_the_screen_and_a_held_button_clicks_once():
             assert sum(clicks) == (step > 0)
 
     simulate(pointer, testbench)
-
-
-@pytest.mark.parametrize("source", [12_000_000, 25_000_000, 48_000_000, 100_000_000])
-def test_the_pll_gives_the_pixel_clock_within_its_limits(source):
-    reference, feedback, loop, output = clock.dividers(source, 25_200_000)
-    oscillator = source * feedback * loop / reference
-    assert oscillator / output == 25_200_000 == pytest.approx(25_175_000, rel=0.005)
-    assert source / reference >= 3.125e6 and 400e6 <= oscillator <= 800e6
