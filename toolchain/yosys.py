@@ -28,7 +28,10 @@ _MAP = f"memory_collect; memory_map; dffunmap; {NAME_REGISTERS}; {_KEEP_X}; tech
 TO_GATES = f"{_MAP}; opt_clean"
 # Of a net's names, all but one would be dead wires. The one to keep is that of the signal which was
 # declared for it. A part's port gives way to that, and an output is parted from it by an `assign`.
+# A register's name, by which the proofs find it, wins over a wire that was optimised into it.
+_MARK_STORED = "setattr -set stored 1 t:$dff %co:+[Q] w:* %i %a"
 _ONE_NAME_EACH = """
+    rename -hide a:stored w:$* %d %a a:stored %d x:* %d
     select -set aliases w:* w:$* %d @ports %d %a @ports %i; rename -hide @aliases x:* %d
     iopadmap -outpad $buf A:Y -widthparam WIDTH @aliases o:* %i; setattr -set keep 1 t:$buf
     opt_clean -purge"""
@@ -83,7 +86,7 @@ def verilog_of_rtlil(rtlil: str, port_names: Iterable[str]) -> str:
     """
     tidy = "pmuxtree; opt -nodffe -nosdff; wreduce; opt_clean; rename -hide w:*$*"
     ports = " ".join(f"w:{name} w:*.{name}" for name in sorted(port_names))
-    script = f"""{READ_RTLIL}; {HIDE_ELEMENTS}; {tidy}
+    script = f"""{READ_RTLIL}; {HIDE_ELEMENTS}; {_MARK_STORED}; {tidy}
         select -set ports x:* w:*__* {ports}; {_ONE_NAME_EACH}; write_verilog -noattr out"""
     verilog = run(script, {"in.il": rtlil})
     return _safe_for_verilator(verilog[verilog.index("module ") :])
