@@ -118,6 +118,7 @@ def changed(digits, number, digit):
     return digits[:number] + digit + digits[number + 1 :]
 
 
+@pytest.mark.slow
 def test_sudoku(gates):
     player, clues = Player(gates), [n for n, digit in enumerate(INKALA) if digit != "0"]
     black = dict.fromkeys(clues, "black")

@@ -2,7 +2,7 @@
 
 import pytest
 
-from helpers import edited
+from helpers import edited, mostly_slow
 from lightsout.design import LightsOut
 from lightsout.design.bus import axi_stream, streams
 from lightsout.design.export import netlists
@@ -40,11 +40,6 @@ WIRING = [
     ("puzzle", "data.eq(self.s_axis.tdata)", "data.eq(self.s_axis.tdata >> 1)"),
     ("holds_still", "o.ready.eq(self.m_axis.tready)", "o.ready.eq(1)"),
 ]
-
-
-def mostly_slow(faults, *quick):
-    """Each fault takes a search from power-up, so `make test` has only some of them."""
-    return [pytest.param(*f, marks=() if f[0] in quick else pytest.mark.slow) for f in faults]
 
 
 def failed(bus, folder):

@@ -2,7 +2,7 @@
 
 import pytest
 
-from helpers import edited
+from helpers import edited, mostly_slow
 from lightsout.design import LightsOut, Sudoku
 from lightsout.design.bus import peripheral, registers
 from lightsout.formal.bus.monitor import RULES
@@ -28,7 +28,7 @@ def test_every_rule_has_a_fault():
     assert {rule for rule, *_ in FAULTS} == set(RULES)
 
 
-@pytest.mark.parametrize("rule, file, old, new", FAULTS)
+@pytest.mark.parametrize("rule, file, old, new", mostly_slow(FAULTS, "one_reply", "answer"))
 def test_a_fault_is_found(monkeypatch, tmp_path, rule, file, old, new):
     user, name = (peripheral, "Registers") if file == REGISTERS else (registers, "Exchange")
     monkeypatch.setattr(user, name, edited(file, old, new)[name])

@@ -69,6 +69,11 @@ def edited(file, old, new):
     return namespace
 
 
+def mostly_slow(faults, *quick):
+    """Each fault takes a search from power-up, so `make test` has only some of them."""
+    return [pytest.param(*f, marks=() if f[0] in quick else pytest.mark.slow) for f in faults]
+
+
 def edited_core(old, new):
     return edited("design/lights/core.py", old, new)["LightsOut"]
 
